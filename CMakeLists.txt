@@ -1,0 +1,21 @@
+cmake_minimum_required(VERSION 3.25)
+project(Pleat
+  VERSION 0.1.0
+  DESCRIPTION "A constant folder for graph compilers"
+  LANGUAGES C CXX)
+
+option(PLEAT_BUILD_TESTS "Build the tests" ${PROJECT_IS_TOP_LEVEL})
+option(PLEAT_WERROR "Treat compiler warnings as errors" OFF)
+
+list(APPEND CMAKE_MODULE_PATH ${PROJECT_SOURCE_DIR}/cmake)
+include(PleatDependencies)
+include(PleatTargets)
+
+# Each layer depends only on those above it.
+add_subdirectory(lib/semantics)
+add_subdirectory(lib/eval)
+
+if(PLEAT_BUILD_TESTS)
+  enable_testing()
+  add_subdirectory(test)
+endif()

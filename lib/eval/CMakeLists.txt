@@ -1,0 +1,13 @@
+pleat_library(PleatEval
+  SOURCES
+    Direct.cpp
+    Kernels.cpp
+    KernelsAvx2.cpp
+    KernelsBaseline.cpp
+  LINK PleatSemantics)
+
+# Unrolling a thousand loops that are already vectorized buys little speed and
+# doubles their build time.
+set_source_files_properties(KernelsAvx2.cpp KernelsBaseline.cpp PROPERTIES
+  COMPILE_OPTIONS
+    "-O3;-fno-unroll-loops;$<$<CXX_COMPILER_ID:GNU>:-fno-trapping-math>")

@@ -1,0 +1,30 @@
+// The formulas as loops over contiguous elements, one set per instruction set.
+#ifndef PLEAT_EVAL_KERNELS_H
+#define PLEAT_EVAL_KERNELS_H
+
+#include "semantics/OpTable.h"
+
+#include <vector>
+
+namespace pleat {
+
+/// Computes `count` elements, and returns the machine flags (see Native.h)
+/// that any of them raised. The result may not overlap an operand.
+using Kernel = unsigned (*)(const void *const *operands, void *result,
+                            int64_t count);
+
+enum class InstructionSet : uint8_t { Baseline, Avx2 };
+
+/// The sets that this CPU runs, slowest first.
+std::vector<InstructionSet> supportedInstructionSets();
+InstructionSet bestInstructionSet();
+
+/// The kernel for a step of a recipe.
+Kernel findKernel(const TypedOp &step, InstructionSet set);
+
+Kernel findBaselineKernel(const TypedOp &step);
+Kernel findAvx2Kernel(const TypedOp &step);
+
+} // namespace pleat
+
+#endif // PLEAT_EVAL_KERNELS_H

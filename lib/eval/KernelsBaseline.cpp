@@ -1,0 +1,33 @@
+#include "eval/KernelLoop.h"
+
+namespace pleat {
+namespace {
+
+#if defined(__FMA__) || defined(__ARM_FEATURE_FMA)
+constexpr bool kHasFma = true;
+#else
+constexpr bool kHasFma = false;
+#endif
+
+struct Baseline {
+  using Result = Kernel;
+
+  template <class F, class... T>
+  [[gnu::flatten]] static unsigned run(const void *const *operands,
+                                       void *__restrict result, int64_t count) {
+    return kernel::run<kHasFma, F, T...>(operands, result, count);
+  }
+
+  template <class F, class... T>
+  static Kernel make() {
+    return run<F, T...>;
+  }
+};
+
+} // namespace
+
+Kernel findBaselineKernel(const TypedOp &step) {
+  return findFormula<Baseline>(step);
+}
+
+} // namespace pleat

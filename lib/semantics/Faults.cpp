@@ -1,0 +1,145 @@
+#include "semantics/Faults.h"
+
+#include "semantics/Element.h"
+
+#include <fmt/format.h>
+
+#include <charconv>
+
+namespace pleat::wording {
+namespace {
+
+std::string expression(const TypedOp &op, const Texts &operands) {
+  switch (op.kind) {
+  case OpKind::Add:
+    return fmt::format("{} + {}", operands[0], operands[1]);
+  case OpKind::Sub:
+    return fmt::format("{} - {}", operands[0], operands[1]);
+  case OpKind::Mul:
+    return fmt::format("{} * {}", operands[0], operands[1]);
+  case OpKind::Cast:
+    return operands[0];
+  default:
+    return fmt::format("{} {}", infoOf(op.kind).mnemonic,
+                       fmt::join(operands, ", "));
+  }
+}
+
+Texts toTexts(std::span<const int64_t> numbers) {
+  Texts texts;
+  for (int64_t number : numbers)
+    texts.push_back(number == kDynamic ? "?" : fmt::to_string(number));
+  return texts;
+}
+
+} // namespace
+
+std::string list(const Texts &items) {
+  return fmt::format("[{}]", fmt::join(items, ", "));
+}
+
+std::string list(std::span<const int64_t> extents) {
+  return list(toTexts(extents));
+}
+
+std::string atIndex(const Texts &index) {
+  return index.empty() ? "" : fmt::format(" (at index {})", list(index));
+}
+
+std::string atIndex(std::span<const int64_t> index) {
+  return atIndex(toTexts(index));
+}
+
+std::string elementFault(FaultKind kind, const TypedOp &op,
+                         const Texts &operands) {
+  std::string what = expression(op, operands);
+  std::string_view type = nameOf(op.result);
+  switch (kind) {
+  case FaultKind::DivisionByZero:
+    return "division by zero: " + what;
+  case FaultKind::NegativeExponent:
+    return fmt::format("negative exponent: {} has no value in {}", what, type);
+  case FaultKind::Overflow:
+    return fmt::format("{} overflow: {} does not fit in {}",
+                       isSigned(op.result) ? "signed" : "unsigned", what, type);
+  case FaultKind::InvalidCast:
+    return fmt::format("invalid cast: {} does not fit in {}", what, type);
+  default:
+    return fmt::format("domain error: {} has no value in {}", what, type);
+  }
+}
+
+std::string nonFinite(const TypedOp &op, const Texts &operands,
+                      std::string_view result) {
+  return fmt::format("non-finite result: {} is {} in {}",
+                     expression(op, operands), result, nameOf(op.result));
+}
+
+std::string indexOutOfRange(std::string_view index, int64_t axis,
+                            std::string_view extent) {
+  return fmt::format("index out of range: {} on axis {} of extent {}", index,
+                     axis, extent);
+}
+
+std::string cannotBroadcast(std::string_view a, std::string_view b,
+                            int64_t axis) {
+  return fmt::format("cannot broadcast {} with {} at axis {}", a, b, axis);
+}
+
+std::string cannotBroadcastTo(std::string_view from, std::string_view to,
+                              int64_t axis) {
+  return fmt::format("cannot broadcast {} to {} at axis {}", from, to, axis);
+}
+
+std::string cannotConcat(std::string_view a, std::string_view b, int64_t axis) {
+  return fmt::format("cannot concatenate {} with {}: they differ at axis {}", a,
+                     b, axis);
+}
+
+std::string cannotReshape(std::string_view from, std::string_view to) {
+  return fmt::format("cannot reshape {} to {}", from, to);
+}
+
+std::string negativeExtent(std::string_view shape) {
+  return fmt::format("the shape {} has a negative extent", shape);
+}
+
+std::string zeroStep(int64_t axis) {
+  return fmt::format("the slice step is 0 on axis {}", axis);
+}
+
+std::string notAsDeclared(std::string_view found, std::string_view declared) {
+  return fmt::format("the shape is {}, but {} was declared", found, declared);
+}
+
+std::string outOfMemory(std::string_view shape, ElementType type) {
+  return fmt::format("out of memory: cannot allocate {} of {}", shape,
+                     nameOf(type));
+}
+
+std::string hole(int64_t word, ElementType type) {
+  return fmt::format("{{{}:{}}}", word, nameOf(type));
+}
+
+std::string fillHoles(std::string_view message,
+                      std::span<const uint64_t> record) {
+  std::string filled;
+  for (size_t open = message.find('{'); open != std::string_view::npos;
+       open = message.find('{')) {
+    size_t colon = message.find(':', open);
+    size_t close = message.find('}', open);
+    size_t word = record.size();
+    std::from_chars(&message[open] + 1, message.data() + message.size(), word);
+    if (close == std::string_view::npos || colon > close ||
+        word >= record.size())
+      break;
+    filled += message.substr(0, open);
+    for (ElementType type : kElementTypes)
+      if (nameOf(type) == message.substr(colon + 1, close - colon - 1))
+        filled += Element{type, record[word]}.toString();
+    message.remove_prefix(close + 1);
+  }
+  return filled.append(message);
+}
+
+} // namespace pleat::wording

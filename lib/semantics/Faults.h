@@ -1,0 +1,57 @@
+// The wording of every fault. Values come in as text, so that the folder can
+// pass numbers and the lowering can pass holes that are filled at run time.
+#ifndef PLEAT_SEMANTICS_FAULTS_H
+#define PLEAT_SEMANTICS_FAULTS_H
+
+#include "semantics/OpTable.h"
+
+#include <vector>
+
+namespace pleat {
+
+struct Fault {
+  FaultKind kind = FaultKind::Overflow;
+  std::string message;
+};
+
+namespace wording {
+
+using Texts = std::vector<std::string>;
+
+/// "[2, ?, 4]"
+std::string list(const Texts &items);
+std::string list(std::span<const int64_t> extents);
+
+/// " (at index [2, 0])", or nothing for a scalar.
+std::string atIndex(const Texts &index);
+std::string atIndex(std::span<const int64_t> index);
+
+std::string elementFault(FaultKind kind, const TypedOp &op,
+                         const Texts &operands);
+std::string nonFinite(const TypedOp &op, const Texts &operands,
+                      std::string_view result);
+std::string indexOutOfRange(std::string_view index, int64_t axis,
+                            std::string_view extent);
+std::string cannotBroadcast(std::string_view a, std::string_view b,
+                            int64_t axis);
+std::string cannotBroadcastTo(std::string_view from, std::string_view to,
+                              int64_t axis);
+std::string cannotConcat(std::string_view a, std::string_view b, int64_t axis);
+std::string cannotReshape(std::string_view from, std::string_view to);
+std::string negativeExtent(std::string_view shape);
+std::string zeroStep(int64_t axis);
+std::string notAsDeclared(std::string_view found, std::string_view declared);
+std::string outOfMemory(std::string_view shape, ElementType type);
+
+/// Stands in a message for word `word` of a fault record, read as a `type`:
+/// "{3:i32}". The word holds the element's bits, zero-extended.
+std::string hole(int64_t word, ElementType type);
+
+/// Replaces each hole in `message` by its value.
+std::string fillHoles(std::string_view message,
+                      std::span<const uint64_t> record);
+
+} // namespace wording
+} // namespace pleat
+
+#endif // PLEAT_SEMANTICS_FAULTS_H

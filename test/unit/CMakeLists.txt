@@ -8,3 +8,5 @@ function(pleat_unit_test name)
     RUNTIME_OUTPUT_DIRECTORY ${CMAKE_CURRENT_BINARY_DIR})
   add_test(NAME ${name} COMMAND ${name} --gtest_brief=1)
 endfunction()
+
+add_subdirectory(formulas)

@@ -1,0 +1,81 @@
+// The kernels give the same bits whatever runs them.
+#include "eval/FloatMode.h"
+#include "test/unit/formulas/Check.h"
+
+namespace pleat::samples {
+namespace {
+
+/// While it lives, the thread rounds upward and flushes subnormals to zero.
+class UnusualFloatMode {
+public:
+  UnusualFloatMode() {
+    std::fegetenv(&saved);
+    std::fesetround(FE_UPWARD);
+#ifdef __x86_64__
+    constexpr unsigned kFlushResultsAndOperands = 0x8040;
+    _mm_setcsr(_mm_getcsr() | kFlushResultsAndOperands);
+#endif
+  }
+  ~UnusualFloatMode() { std::fesetenv(&saved); }
+
+private:
+  std::fenv_t saved;
+};
+
+void expectSame(const TypedOp &op, const Columns &operands,
+                const Evaluated &found, const Evaluated &expected) {
+  EXPECT_EQ(found.faulted, expected.faulted) << show(op, rowOf(operands, 0));
+  for (size_t i = 0; i < expected.values.size(); ++i)
+    if (!isSame(found.values[i], expected.values[i]))
+      FAIL() << show(op, rowOf(operands, i)) << " gave "
+             << found.values[i].toString() << " and "
+             << expected.values[i].toString();
+}
+
+TEST(Kernels, AgreeInEveryInstructionSetAndFloatMode) {
+  for (const OpInfo &info : kOpTable) {
+    for (const TypedOp &op : variantsOf(info.kind)) {
+      if (!isFloat(op.operands[0]) && !isFloat(op.result))
+        continue;
+      Columns operands = operandsFor(op, info.ulpBound > 0 ? 50000 : 1000);
+      Evaluated expected = evaluate(op, operands, InstructionSet::Baseline);
+      for (InstructionSet set : supportedInstructionSets()) {
+        Evaluated found = [&] {
+          UnusualFloatMode mode;
+          return evaluate(op, operands, set);
+        }();
+        expectSame(op, operands, found, expected);
+      }
+    }
+  }
+}
+
+/// One rare element makes a kernel redo its whole block, and a vector call
+/// chooses its path by all of its lanes. Neither may change the other results.
+TEST(Kernels, AResultDoesNotDependOnItsNeighbours) {
+  for (const OpInfo &info : kOpTable) {
+    for (const TypedOp &op : variantsOf(info.kind)) {
+      if (!isFloat(op.result))
+        continue;
+      Columns operands = operandsFor(op, 3001);
+      Evaluated alone = {{}, false};
+      for (size_t i = 0; i < operands[0].size(); ++i) {
+        Row row = rowOf(operands, i);
+        alone.values.push_back(
+            evaluateScalar(op, std::span(row).first(op.arity())).value);
+      }
+      expectSame(op, operands, evaluate(op, operands), alone);
+    }
+  }
+}
+
+TEST(Kernels, RestoreTheCallersFloatMode) {
+  UnusualFloatMode mode;
+  evaluate(*typeOp(OpKind::Exp, std::array{ElementType::F32}),
+           {{Element::of(1.0F)}});
+  volatile float tiny = 0x1p-30F;
+  EXPECT_GT(1 + tiny, 1);
+}
+
+} // namespace
+} // namespace pleat::samples

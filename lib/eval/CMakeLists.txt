@@ -1,6 +1,7 @@
 pleat_library(PleatEval
   SOURCES
     Direct.cpp
+    KernelSleef.cpp
     Kernels.cpp
     KernelsAvx2.cpp
     KernelsBaseline.cpp

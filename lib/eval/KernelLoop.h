@@ -3,7 +3,7 @@
 #ifndef PLEAT_EVAL_KERNELLOOP_H
 #define PLEAT_EVAL_KERNELLOOP_H
 
-#include "eval/Kernels.h"
+#include "eval/KernelSleef.h"
 #include "semantics/Dispatch.h"
 
 #include <algorithm>
@@ -19,44 +19,90 @@ PLEAT_INLINE Num<Native, T> load(const void *data, int64_t index) {
   return static_cast<T>(stored);
 }
 
+/// Has a bit set only if `x` is an infinity or a NaN.
 template <class T>
-PLEAT_INLINE bool isNonFinite(T x) {
+PLEAT_INLINE BitsOf<T> nonFiniteBits(T x) {
   if constexpr (std::is_floating_point_v<T>)
-    return !(std::fabs(x) <= std::numeric_limits<T>::max());
+    // NOLINTNEXTLINE(misc-redundant-expression)
+    return __builtin_bit_cast(BitsOf<T>, x - x);
   else if constexpr (std::is_same_v<T, Half>)
     return (static_cast<uint16_t>(x) & 0x7c00) == 0x7c00;
   else if constexpr (std::is_same_v<T, BFloat16>)
     return (static_cast<uint16_t>(x) & 0x7f80) == 0x7f80;
   else
-    return false;
+    return 0;
 }
 
-template <class Machine, class F, class... T, size_t... I>
-PLEAT_INLINE unsigned sweep(const void *const *operands,
+/// Whether `F` approximates a function on `Real`.
+template <class F, class Real, class... T>
+inline constexpr bool kApproximates = false;
+template <OpKind Kind, class Real, class... T>
+inline constexpr bool kApproximates<dispatch::Formula<Kind>, Real, Real, T...> =
+    infoOf(Kind).ulpBound > 0;
+
+/// Runs the formula on `Interleave` vectors at a time.
+template <int Interleave, class F, class... T, class Machine, size_t... I>
+PLEAT_INLINE unsigned sweep(Machine machine, const void *const *operands,
                             void *__restrict result, int64_t count,
                             std::index_sequence<I...>) {
+  using Result = typename dispatch::NativeResult<F, T...>::Type;
   const std::array<const void *, sizeof...(T)> inputs = {operands[I]...};
-  Machine machine;
+  // Kept apart from the machine's flags: a loop does not vectorize if a later
+  // test of one flag can be traced to the middle of a chain of updates.
+  BitsOf<Result> nonFinite = 0;
+#ifdef __clang__
+#pragma clang loop interleave_count(Interleave)
+#endif
   for (int64_t i = 0; i < count; ++i) {
-    auto value = F::apply(machine, load<T>(inputs[I], i)...).rep;
-    machine.raise(isNonFinite(value), kNonFiniteFlag);
-    static_cast<decltype(value) *>(result)[i] = value;
+    Result value = F::apply(machine, load<T>(inputs[I], i)...).rep;
+    nonFinite |= nonFiniteBits(value);
+    static_cast<Result *>(result)[i] = value;
   }
-  return machine.flags;
+  return machine.flags | (nonFinite != 0 ? kNonFiniteFlag : 0);
+}
+
+template <class F, class... T, class Machine, size_t... I>
+PLEAT_INLINE unsigned
+sweepInBatches(Machine machine, InstructionSet set, const void *const *operands,
+               void *result, int64_t count, std::index_sequence<I...> indices) {
+  SleefBatch batch;
+  unsigned flags = 0;
+  for (int64_t done = 0; done < count; done += SleefBatch::kCapacity) {
+    int64_t size = std::min(SleefBatch::kCapacity, count - done);
+    const std::array<const void *, sizeof...(T)> inputs = {
+        static_cast<const char *>(operands[I]) + done * sizeof(T)...};
+    CollectingMachine<Machine> collector{machine, &batch};
+    for (int64_t i = 0; i < size; ++i)
+      F::apply(collector, load<T>(inputs[I], i)...);
+    batch.answer(size, set);
+    flags |= sweep<1, F, T...>(
+        ReplayingMachine<Machine>{machine, batch.answers.data()}, inputs.data(),
+        static_cast<double *>(result) + done, size, indices);
+  }
+  return flags;
 }
 
 /// Runs at the fast pace, and again with care if some element needed it.
-template <bool HasFma, class F, class... T>
+template <InstructionSet Set, bool HasFma, class F, class... T>
 PLEAT_INLINE unsigned run(const void *const *operands, void *result,
                           int64_t count) {
   using Flags = BitsOf<std::array<char, std::max({sizeof(T)...})>>;
   constexpr std::index_sequence_for<T...> kIndices;
-  unsigned flags = sweep<NativeMachine<Pace::Fast, HasFma, Flags>, F, T...>(
-      operands, result, count, kIndices);
+  NativeMachine<Pace::Fast, HasFma, Flags> fast;
+  // A polynomial is a long chain of dependent steps, so one vector at a time
+  // leaves the CPU waiting.
+  constexpr int kInterleave = HasFma && kApproximates<F, float, T...> ? 4 : 1;
+  unsigned flags = 0;
+  if constexpr (kApproximates<F, double, T...>)
+    flags =
+        sweepInBatches<F, T...>(fast, Set, operands, result, count, kIndices);
+  else
+    flags =
+        sweep<kInterleave, F, T...>(fast, operands, result, count, kIndices);
   if constexpr ((std::is_floating_point_v<T> && ...))
     if ((flags & kRareFlag) != 0)
-      return sweep<NativeMachine<Pace::Careful, HasFma, Flags>, F, T...>(
-          operands, result, count, kIndices);
+      return sweep<1, F, T...>(NativeMachine<Pace::Careful, HasFma, Flags>(),
+                               operands, result, count, kIndices);
   return flags;
 }
 

@@ -11,7 +11,8 @@ struct Avx2 {
   template <class F, class... T>
   [[gnu::target("avx2,fma"), gnu::flatten]] static unsigned
   run(const void *const *operands, void *__restrict result, int64_t count) {
-    return kernel::run<true, F, T...>(operands, result, count);
+    return kernel::run<InstructionSet::Avx2, true, F, T...>(operands, result,
+                                                            count);
   }
 
   template <class F, class... T>

@@ -15,7 +15,8 @@ struct Baseline {
   template <class F, class... T>
   [[gnu::flatten]] static unsigned run(const void *const *operands,
                                        void *__restrict result, int64_t count) {
-    return kernel::run<kHasFma, F, T...>(operands, result, count);
+    return kernel::run<InstructionSet::Baseline, kHasFma, F, T...>(
+        operands, result, count);
   }
 
   template <class F, class... T>

@@ -28,7 +28,6 @@ using Binary = double(double, double);
   X(tan, u10, Unary)                                                           \
   X(asin, u10, Unary)                                                          \
   X(acos, u10, Unary)                                                          \
-  X(atan, u10, Unary)                                                          \
   X(atan2, u10, Binary)                                                        \
   X(sinh, u10, Unary)                                                          \
   X(cosh, u10, Unary)                                                          \

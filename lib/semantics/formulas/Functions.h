@@ -1,26 +1,20 @@
-// The transcendental functions.
+// The transcendental functions. `Ops.def` states the error bound of each.
 #ifndef PLEAT_SEMANTICS_FORMULAS_FUNCTIONS_H
 #define PLEAT_SEMANTICS_FORMULAS_FUNCTIONS_H
 
-#include "semantics/Num.h"
-#include "semantics/Sleef.h"
+#include "semantics/formulas/Doubles.h"
+#include "semantics/formulas/Exponentials.h"
+#include "semantics/formulas/Logarithms.h"
+#include "semantics/formulas/Trigonometry.h"
 
 namespace pleat::formula {
-
-#define PLEAT_ENTRY(name, accuracy, Signature)                                 \
-  template <class M, Float N, class... Rest>                                   \
-  PLEAT_INLINE N name(M &m, N x, Rest... rest) {                               \
-    return convert<typename N::Type>(                                          \
-        m.sleef(sleef::name, convert<double>(x), convert<double>(rest)...));   \
-  }
-PLEAT_SLEEF_FUNCTIONS(PLEAT_ENTRY)
-#undef PLEAT_ENTRY
 
 template <class M, Float N>
 PLEAT_INLINE N rsqrt(M &, N x) {
   return 1 / sqrt(x);
 }
 
+/// The exponential never exceeds 1, so neither tail overflows or cancels.
 template <class M, Float N>
 PLEAT_INLINE N sigmoid(M &m, N x) {
   N small = exp(m, -magnitude(x));

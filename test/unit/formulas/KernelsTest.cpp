@@ -1,6 +1,7 @@
 // The kernels give the same bits whatever runs them.
 #include "eval/FloatMode.h"
 #include "test/unit/formulas/Check.h"
+#include "test/unit/formulas/HardCases.h"
 
 namespace pleat::samples {
 namespace {
@@ -37,7 +38,8 @@ TEST(Kernels, AgreeInEveryInstructionSetAndFloatMode) {
     for (const TypedOp &op : variantsOf(info.kind)) {
       if (!isFloat(op.operands[0]) && !isFloat(op.result))
         continue;
-      Columns operands = operandsFor(op, info.ulpBound > 0 ? 50000 : 1000);
+      Columns operands =
+          info.ulpBound > 0 ? hardCasesFor(op, 10000) : operandsFor(op, 1000);
       Evaluated expected = evaluate(op, operands, InstructionSet::Baseline);
       for (InstructionSet set : supportedInstructionSets()) {
         Evaluated found = [&] {

@@ -1,10 +1,22 @@
 #include "eval/Kernels.h"
 
+#ifdef __x86_64__
+#include <cpuid.h>
+#endif
+
 namespace pleat {
 
 InstructionSet bestInstructionSet() {
 #ifdef __x86_64__
-  if (__builtin_cpu_supports("avx2") && __builtin_cpu_supports("fma"))
+  // Older compilers cannot ask for F16C by name.
+  static const bool hasF16c = [] {
+    unsigned unused = 0;
+    unsigned features = 0;
+    __get_cpuid(1, &unused, &unused, &features, &unused);
+    return (features & bit_F16C) != 0;
+  }();
+  if (__builtin_cpu_supports("avx2") && __builtin_cpu_supports("fma") &&
+      hasF16c)
     return InstructionSet::Avx2;
 #endif
   return InstructionSet::Baseline;

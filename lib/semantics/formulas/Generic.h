@@ -81,7 +81,7 @@ PLEAT_INLINE auto comparable(A a, B b) {
     B rounded = convert<double>(a);
     BoolOf<A> fits = b < static_cast<double>(Limits<A>::max());
     A whole = convert<T>(select((rounded == b) & fits, b, 0.0));
-    B order = select(!fits | (a < whole), -1.0, convert<double>(a > whole));
+    B order = select((a < whole) | !fits, -1.0, convert<double>(a > whole));
     return std::array{select(rounded == b, order, rounded),
                       select(rounded == b, 0.0, b)};
   } else if constexpr (SignedInteger<A>) {

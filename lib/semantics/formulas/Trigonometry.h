@@ -15,6 +15,12 @@ struct ReducedAngle {
   N low;
 };
 
+/// A test of the sign bit, which g++ vectorizes where it gives up on `& 1`.
+template <Integer N>
+PLEAT_INLINE BoolOf<N> isOddQuadrant(N quadrant) {
+  return bitcast<int32_t>(quadrant << 31) < 0;
+}
+
 /// Where `reduceAngle` runs out of digits.
 inline constexpr float kHugeAngle = 0x1p18F;
 
@@ -65,7 +71,7 @@ struct Sine {
     N sine = high + m.fma(cubed, polynomial(m, squared, kSin), low);
     N slope = m.fma(cubed, polynomial(m, squared, kCos), -low);
     N cosine = m.fma(high, m.fma(high, -0.5F, slope), 1);
-    return oddExtension(select((quadrant & 1) == 0, sine, cosine),
+    return oddExtension(select(isOddQuadrant(quadrant), cosine, sine),
                         bitcast<float>(quadrant << 30));
   }
 };
@@ -77,9 +83,9 @@ struct Tangent {
     auto squared = r * r;
     auto sine = r + r * squared * polynomial(m, squared, kSin);
     auto cosine = 1 + squared * (squared * polynomial(m, squared, kCos) - 0.5);
-    BoolOf<N> isEven = (angle.quadrant & 1) == 0;
-    return convert<float>(select(isEven, sine, -cosine) /
-                          select(isEven, cosine, sine));
+    BoolOf<N> isTurned = isOddQuadrant(angle.quadrant);
+    return convert<float>(select(isTurned, -cosine, sine) /
+                          select(isTurned, sine, cosine));
   }
 };
 

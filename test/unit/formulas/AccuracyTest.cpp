@@ -59,6 +59,41 @@ INSTANTIATE_TEST_SUITE_P(Floats, Accuracy, testing::ValuesIn(typesIn(kFloats)),
                            return std::string(nameOf(test.param));
                          });
 
+/// SLEEF 3.5.1 alone is outside the bound on each of these.
+TEST(Doubles, AreMendedWhereSleefErrs) {
+  using enum OpKind;
+  struct Case {
+    OpKind kind;
+    double x;
+    double y = 0;
+  };
+  for (Case known : std::initializer_list<Case>{
+           {Exp, 709.782712893384},
+           {Sinh, 710},
+           {Sinh, -1.3062785467355563e-16},
+           {Cosh, -710},
+           {Asinh, 1e200},
+           {Asinh, 5e-324},
+           {Acosh, 1e200},
+           {Atanh, -8.311894412654433e-17},
+           {Log1p, 1e308},
+           {Log1p, 5e-324},
+           {Sin, 1126833495400.4492},
+           {Cos, 563416747700.2246},
+           {Tan, 563416747700.2246},
+           {Tan, 5e-324},
+           {Erfc, 26.536336768944228},
+           {Pow, 1.797693e308, 1},
+           {Pow, 0.74529399815526731, -2374.3273854636391},
+           {Pow, 0.74115211601996012, 2362.8839652047141},
+           {Atan2, 2.6026179221e-313, 710.4756128295247},
+           {Atan2, 1.8816673510584494, 1.8944123072025723}}) {
+    Columns operands = {{Element::of(known.x)}, {Element::of(known.y)}};
+    operands.resize(infoOf(known.kind).arity);
+    expectWithinBound(on(F64, known.kind), operands);
+  }
+}
+
 TEST(Oracle, TellsRightFromWrong) {
   auto error = [](OpKind kind, float x, float found) {
     return ulpError(kind, Element::of(x), {}, Element::of(found));

@@ -13,6 +13,7 @@ pleat_unit_test(FormulaTests
     FloatsTest.cpp
     IntegersTest.cpp
     KernelsTest.cpp
+    TraceTest.cpp
   LINK PleatOracle)
 
 pleat_program(pleat-measure-accuracy

@@ -1,5 +1,7 @@
 // The kernels give the same bits whatever runs them.
 #include "eval/FloatMode.h"
+#include "semantics/Native.h"
+#include "semantics/Recipe.h"
 #include "test/unit/formulas/Check.h"
 #include "test/unit/formulas/HardCases.h"
 
@@ -69,6 +71,39 @@ TEST(Kernels, AResultDoesNotDependOnItsNeighbours) {
       expectSame(op, operands, evaluate(op, operands), alone);
     }
   }
+}
+
+/// Runs `step` on ones, with `x` as the first operand in one place.
+void expectFlagMatchesResult(const TypedOp &step, Element x, size_t position) {
+  constexpr size_t kCount = 43;
+  std::array<std::vector<std::byte>, kMaxArity> arrays;
+  std::array<const void *, kMaxArity> pointers = {};
+  for (int i = 0; i < step.arity(); ++i) {
+    Column column(kCount, nearest(x.type, 1));
+    if (i == 0)
+      column[position % kCount] = x;
+    arrays[i] = pack(column);
+    pointers[i] = arrays[i].data();
+  }
+  for (InstructionSet set : supportedInstructionSets()) {
+    std::array<uint64_t, kCount> result;
+    unsigned flags =
+        findKernel(step, set)(pointers.data(), result.data(), kCount);
+    bool allFinite = std::ranges::all_of(
+        unpack(step.result, result.data(), kCount),
+        [](Element element) { return std::isfinite(valueOf(element)); });
+    EXPECT_EQ(flags, allFinite ? 0 : kNonFiniteFlag) << show(step, {x});
+  }
+}
+
+TEST(Kernels, FlagANonFiniteResultInAnyLane) {
+  size_t position = 0;
+  for (const OpInfo &info : kOpTable)
+    for (const TypedOp &op : variantsOf(info.kind))
+      if (Recipe recipe(op); isFloat(op.operands[0]) && isFloat(op.result) &&
+                             recipe.steps().size() == 1)
+        for (Element x : edgeValues(op.operands[0]))
+          expectFlagMatchesResult(recipe.steps()[0].op, x, position++);
 }
 
 TEST(Kernels, RestoreTheCallersFloatMode) {

@@ -1,10 +1,19 @@
 pleat_library(PleatEval
   SOURCES
+    Access.cpp
+    BlockProgram.cpp
     Direct.cpp
+    Evaluator.cpp
+    Graph.cpp
     KernelSleef.cpp
     Kernels.cpp
     KernelsAvx2.cpp
     KernelsBaseline.cpp
+    Memory.cpp
+    Plan.cpp
+    RunGather.cpp
+    RunSweep.cpp
+    Tiles.cpp
   LINK PleatSemantics)
 
 # Unrolling a thousand loops that are already vectorized buys little speed and

@@ -102,6 +102,18 @@ constexpr FaultKind firstFault(unsigned flags) {
   return static_cast<FaultKind>(std::countr_zero(flags));
 }
 
+template <class T>
+PLEAT_INLINE bool isNonFinite(T x) {
+  if constexpr (std::is_floating_point_v<T>)
+    return !(std::fabs(x) <= std::numeric_limits<T>::max());
+  else if constexpr (std::is_same_v<T, Half>)
+    return (static_cast<uint16_t>(x) & 0x7c00) == 0x7c00;
+  else if constexpr (std::is_same_v<T, BFloat16>)
+    return (static_cast<uint16_t>(x) & 0x7f80) == 0x7f80;
+  else
+    return false;
+}
+
 /// Whether a machine runs `rare` paths, or only notes that one was needed.
 enum class Pace : uint8_t { Fast, Careful };
 

@@ -1,0 +1,57 @@
+// A sweep, compiled to what each of its blocks does.
+#ifndef PLEAT_EVAL_BLOCKPROGRAM_H
+#define PLEAT_EVAL_BLOCKPROGRAM_H
+
+#include "eval/Kernels.h"
+#include "eval/Plan.h"
+
+namespace pleat {
+
+/// A block is a tile of the last two axes. Its values live in registers, each
+/// an array of `blockRows * blockColumns` elements that stays in the cache.
+struct BlockProgram {
+  using Register = uint32_t;
+
+  struct Load {
+    NodeId node;
+    Access access;
+    Register result;
+  };
+
+  struct Call {
+    Kernel kernel;
+    std::array<Register, kMaxArity> operands;
+    Register result;
+  };
+
+  /// One node's op: the calls of its recipe.
+  struct Compute {
+    NodeId node;
+    Access access;
+    std::array<Register, kMaxArity> operands;
+    absl::InlinedVector<Call, 1> calls;
+  };
+
+  BlockProgram(const Graph &graph, Sweep sweep);
+
+  /// At least two axes.
+  Shape shape;
+  int64_t blockRows = 1;
+  int64_t blockColumns = 1;
+
+  std::vector<Load> loads;
+  std::vector<Compute> computes;
+  Register result = 0;
+  Register registerCount = 0;
+  /// The widest element that a register holds, in bytes.
+  int64_t registerWidth = 1;
+  std::optional<Access> destination;
+
+private:
+  void assignRegisters(const Graph &graph, std::vector<Stream> &streams);
+  void chooseBlocks();
+};
+
+} // namespace pleat
+
+#endif // PLEAT_EVAL_BLOCKPROGRAM_H

@@ -1,0 +1,197 @@
+#include "eval/Evaluator.h"
+
+#include "eval/Direct.h"
+#include "eval/FloatMode.h"
+#include "eval/Memory.h"
+#include "eval/Plan.h"
+#include "eval/RunGather.h"
+#include "eval/RunSweep.h"
+
+namespace pleat {
+namespace {
+
+/// Replaces data that repeats one element by that element.
+void detectSplat(Node &node) {
+  if (node.count == 0)
+    return;
+  int64_t width = byteWidth(node.type);
+  const char *bytes = static_cast<const char *>(node.data);
+  if (std::memcmp(bytes, bytes + width, node.denseBytes() - width) != 0)
+    return;
+  node.splat = node.at(0);
+  node.data = nullptr;
+  node.storage.reset();
+}
+
+/// The stored nodes that a task reads.
+std::vector<NodeId> inputsOf(const Graph &graph, const Task &task) {
+  const Node &node = graph[task.node];
+  if (node.kind == NodeKind::Gather)
+    return {node.operands.begin(), node.operands.end()};
+  std::vector<NodeId> inputs;
+  for (const Sweep &sweep : task.sweeps)
+    for (const Stream &stream : sweep.streams)
+      if (stream.kind == Stream::Kind::Load)
+        inputs.push_back(stream.node);
+  return inputs;
+}
+
+} // namespace
+
+void Evaluator::note(Finding finding) {
+  if (finding.fault)
+    graph[finding.node].state = NodeState::Faulted;
+  auto [entry, isNew] = found.try_emplace(finding.node, finding);
+  auto priority = [](const Finding &f) {
+    return std::pair(!f.fault, f.position);
+  };
+  if (!isNew && priority(finding) < priority(entry->second))
+    entry->second = std::move(finding);
+}
+
+void Evaluator::blockIfOperandFailed(NodeId id) {
+  for (NodeId operand : graph[id].operands) {
+    if (graph[operand].hasFailed()) {
+      graph[id].state = NodeState::Blocked;
+      found.erase(id);
+      return;
+    }
+  }
+}
+
+bool Evaluator::evaluateAsSplat(NodeId id) {
+  Node &node = graph[id];
+  absl::InlinedVector<Element, kMaxArity> values;
+  for (NodeId operand : node.operands) {
+    if (node.kind == NodeKind::Concat && graph[operand].count == 0)
+      continue;
+    if (!graph[operand].splat && node.kind != NodeKind::Gather)
+      return false;
+    if (graph[operand].splat)
+      values.push_back(*graph[operand].splat);
+  }
+  if (node.count == 0 || values.empty())
+    return false;
+
+  Element value = values.front();
+  std::optional<Finding> finding;
+  if (node.kind == NodeKind::Elementwise) {
+    DefaultFloatMode mode;
+    ScalarResult result = evaluateScalar(node.op, values);
+    value = result.value;
+    if (result.fault || result.becameNonFinite)
+      finding = {id, 0, result.fault, describe(result, node.op, values)};
+  } else if (node.kind == NodeKind::Gather) {
+    if (!graph[node.operands[0]].splat)
+      return false;
+    finding = checkGather(graph, id);
+  } else if (std::count(values.begin(), values.end(), value) !=
+             std::ssize(values)) {
+    return false;
+  }
+  node.splat = value;
+  node.state = NodeState::Known;
+  if (finding)
+    note(std::move(*finding));
+  return true;
+}
+
+void Evaluator::evaluateCheapNodes() {
+  for (; nextNewNode < graph.size(); ++nextNewNode) {
+    NodeId id = nextNewNode;
+    Node &node = graph[id];
+    blockIfOperandFailed(id);
+    if (node.state == NodeState::Pending &&
+        std::all_of(node.operands.begin(), node.operands.end(),
+                    [&](NodeId operand) { return graph[operand].isKnown(); }) &&
+        !evaluateAsSplat(id) && node.count <= kMaxRank)
+      evaluate({&id, 1});
+  }
+}
+
+void Evaluator::run(Task &task) {
+  Node &node = graph[task.node];
+  std::shared_ptr<void> storage;
+  if (task.stores && !(storage = allocateShared(node.denseBytes()))) {
+    node.state = NodeState::Refused;
+    return;
+  }
+  if (node.kind == NodeKind::Gather && node.count > 0) {
+    if (std::optional<Finding> finding = checkGather(graph, task.node)) {
+      note(std::move(*finding));
+      // Later sweeps still run, to find the faults that are independent of it.
+      std::memset(storage.get(), 0, node.denseBytes());
+    } else {
+      runGather(graph, task.node, storage.get(), workers);
+    }
+  }
+  for (Sweep &sweep : task.sweeps)
+    for (Finding &finding :
+         runSweep(graph, std::move(sweep), storage.get(), workers))
+      note(std::move(finding));
+  node.data = storage.get();
+  node.storage = std::move(storage);
+}
+
+void Evaluator::runTasks(Plan &plan) {
+  std::vector<std::vector<NodeId>> inputs;
+  std::map<NodeId, size_t> lastReader;
+  for (const Task &task : plan.tasks) {
+    inputs.push_back(inputsOf(graph, task));
+    if (task.stores && !task.isTarget)
+      lastReader[task.node] = inputs.size() - 1;
+    for (NodeId input : inputs.back())
+      if (auto entry = lastReader.find(input); entry != lastReader.end())
+        entry->second = inputs.size() - 1;
+  }
+
+  for (size_t i = 0; i < plan.tasks.size(); ++i) {
+    // An input is missing if its allocation failed.
+    if (std::all_of(inputs[i].begin(), inputs[i].end(),
+                    [&](NodeId id) {
+                      const Node &input = graph[id];
+                      return input.isKnown() || input.data ||
+                             (input.kind == NodeKind::Iota &&
+                              !input.hasFailed());
+                    }) ||
+        graph[plan.tasks[i].node].count == 0)
+      run(plan.tasks[i]);
+    inputs[i].push_back(plan.tasks[i].node);
+    for (NodeId input : inputs[i]) {
+      auto entry = lastReader.find(input);
+      if (entry != lastReader.end() && entry->second == i) {
+        graph[input].data = nullptr;
+        graph[input].storage.reset();
+      }
+    }
+  }
+}
+
+bool Evaluator::evaluate(std::span<const NodeId> targets) {
+  Plan plan = makePlan(graph, targets);
+  for (NodeId id : plan.refused)
+    graph[id].state = NodeState::Refused;
+  if (plan.refused.empty())
+    runTasks(plan);
+
+  bool succeeded =
+      std::none_of(plan.visited.begin(), plan.visited.end(),
+                   [&](NodeId id) { return graph[id].hasFailed(); });
+  if (!succeeded)
+    for (NodeId id = plan.visited.front(); id < graph.size(); ++id)
+      blockIfOperandFailed(id);
+
+  for (const Task &task : plan.tasks) {
+    Node &node = graph[task.node];
+    if (task.isTarget && succeeded) {
+      node.state = NodeState::Known;
+      detectSplat(node);
+    } else {
+      node.data = nullptr;
+      node.storage.reset();
+    }
+  }
+  return succeeded;
+}
+
+} // namespace pleat

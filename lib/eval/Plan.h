@@ -1,0 +1,62 @@
+// Turns a graph into fused sweeps, before anything is allocated.
+#ifndef PLEAT_EVAL_PLAN_H
+#define PLEAT_EVAL_PLAN_H
+
+#include "eval/Graph.h"
+
+#include <vector>
+
+namespace pleat {
+
+/// A node's elements, in the order in which a sweep visits them.
+struct Stream {
+  enum class Kind : uint8_t {
+    Load,    ///< From the node's data.
+    Compute, ///< By the node's op, from `inputs`.
+    Forward, ///< The same as `inputs[0]`.
+  };
+
+  NodeId node = 0;
+  Access access;
+  Kind kind = Kind::Load;
+  std::array<uint32_t, kMaxArity> inputs = {};
+};
+
+/// One pass over a shape. Stream 0 is its result.
+struct Sweep {
+  Shape shape;
+  std::vector<Stream> streams;
+  /// Where the result goes. Without it, the sweep only looks for faults.
+  std::optional<Access> destination;
+};
+
+/// The work for one node. A gather has no sweeps: its operands are stored.
+struct Task {
+  NodeId node = 0;
+  bool stores = false;
+  bool isTarget = false;
+  std::vector<Sweep> sweeps;
+};
+
+struct Plan {
+  /// In the order in which they must run.
+  std::vector<Task> tasks;
+  /// Every pending node that a target depends on, in rising order.
+  std::vector<NodeId> visited;
+  /// Nodes past the limits below. If there are any, the plan must not run.
+  std::vector<NodeId> refused;
+};
+
+/// An intermediate that must be stored whole or checked whole may have this
+/// many elements, or four times as many as the largest constant or result.
+inline constexpr int64_t kMaxIntermediateElements = int64_t{1} << 26;
+
+/// The most ops times elements in one sweep.
+inline constexpr int64_t kMaxSweepWork = int64_t{1} << 36;
+
+/// Plans to store `targets`, and to check every element that they depend on.
+Plan makePlan(const Graph &graph, std::span<const NodeId> targets);
+
+} // namespace pleat
+
+#endif // PLEAT_EVAL_PLAN_H

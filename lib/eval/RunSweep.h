@@ -1,0 +1,17 @@
+#ifndef PLEAT_EVAL_RUNSWEEP_H
+#define PLEAT_EVAL_RUNSWEEP_H
+
+#include "eval/Finding.h"
+#include "eval/Plan.h"
+#include "eval/Workers.h"
+
+namespace pleat {
+
+/// Runs a sweep a block at a time, so that no intermediate is ever whole.
+/// Among the findings is the first of each kind in each node that it computes.
+std::vector<Finding> runSweep(const Graph &graph, Sweep sweep, void *output,
+                              const Workers &workers);
+
+} // namespace pleat
+
+#endif // PLEAT_EVAL_RUNSWEEP_H

@@ -1,4 +1,6 @@
 // The precompiled header. Every file still includes what it uses.
+#include "pleat/Dialect.h"
+
 #include <absl/container/inlined_vector.h>
 #include <absl/status/statusor.h>
 #include <fmt/format.h>

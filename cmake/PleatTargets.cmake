@@ -38,12 +38,14 @@ include_directories(SYSTEM
 # MLIR's headers take longer to parse than most files take to compile, so all
 # targets that use them share one precompiled header.
 add_library(PleatMlirHeaders OBJECT ${PROJECT_SOURCE_DIR}/cmake/MlirHeaders.cpp)
+add_dependencies(PleatMlirHeaders PleatGeneratedHeaders)
 target_precompile_headers(PleatMlirHeaders PRIVATE
   ${PROJECT_SOURCE_DIR}/cmake/MlirHeaders.h)
 target_link_libraries(PleatMlirHeaders PRIVATE fmt::fmt)
 
 function(pleat_use_mlir target)
   target_link_libraries(${target} PUBLIC MLIR LLVM)
+  add_dependencies(${target} PleatGeneratedHeaders)
   target_precompile_headers(${target} REUSE_FROM PleatMlirHeaders)
   # The header is compiled as position-independent library code.
   target_compile_options(${target} PRIVATE ${CMAKE_CXX_COMPILE_OPTIONS_PIC})

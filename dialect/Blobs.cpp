@@ -1,0 +1,39 @@
+#include "dialect/Blobs.h"
+
+#include "dialect/Types.h"
+#include "pleat/Dialect.h"
+
+using namespace mlir;
+
+namespace pleat {
+
+Blobs &Blobs::of(MLIRContext *context) {
+  return *context->getLoadedDialect<PleatDialect>()
+              ->getRegisteredInterface<Blobs>();
+}
+
+DenseResourceElementsAttr Blobs::make(ShapedType type, ArrayRef<char> bytes,
+                                      std::shared_ptr<void> storage) {
+  std::lock_guard lock(mutex);
+  // The alignment is printed, so it must not depend on the address.
+  size_t alignment = byteWidth(*elementTypeOf(type));
+  auto attribute = DenseResourceElementsAttr::get(
+      type, "folded_" + std::to_string(made.size()),
+      AsmResourceBlob(
+          bytes, alignment, [storage](void *, size_t, size_t) {},
+          /*dataIsMutable=*/false));
+  made[attribute.getRawHandle().getResource()] = storage;
+  return attribute;
+}
+
+std::shared_ptr<void> Blobs::storageOf(DenseResourceElementsHandle handle) {
+  std::lock_guard lock(mutex);
+  return made.lookup(handle.getResource()).lock();
+}
+
+void Blobs::release(DenseResourceElementsHandle handle) {
+  std::lock_guard lock(mutex);
+  handle.getResource()->setBlob(AsmResourceBlob());
+}
+
+} // namespace pleat

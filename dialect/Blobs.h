@@ -1,0 +1,41 @@
+// The resource blobs that Pleat made, which it may therefore release.
+#ifndef PLEAT_DIALECT_BLOBS_H
+#define PLEAT_DIALECT_BLOBS_H
+
+#include "mlir/IR/BuiltinAttributes.h"
+#include "mlir/IR/DialectInterface.h"
+#include "mlir/IR/DialectResourceBlobManager.h"
+
+#include <mutex>
+
+namespace pleat {
+
+/// One per context, owned by the dialect.
+class Blobs : public mlir::DialectInterface::Base<Blobs> {
+public:
+  MLIR_DEFINE_EXPLICIT_INTERNAL_INLINE_TYPE_ID(Blobs)
+
+  explicit Blobs(mlir::Dialect *dialect) : Base(dialect) {}
+
+  /// The dialect must be loaded.
+  static Blobs &of(mlir::MLIRContext *context);
+
+  /// Wraps `bytes` without copying them. `storage` keeps them alive.
+  mlir::DenseResourceElementsAttr make(mlir::ShapedType type,
+                                       llvm::ArrayRef<char> bytes,
+                                       std::shared_ptr<void> storage);
+
+  /// What keeps the bytes of a blob alive, if `make` made it.
+  std::shared_ptr<void> storageOf(mlir::DenseResourceElementsHandle handle);
+
+  /// Drops the context's hold on a blob's bytes.
+  void release(mlir::DenseResourceElementsHandle handle);
+
+private:
+  std::mutex mutex;
+  llvm::DenseMap<const void *, std::weak_ptr<void>> made;
+};
+
+} // namespace pleat
+
+#endif // PLEAT_DIALECT_BLOBS_H

@@ -1,0 +1,288 @@
+#include "dialect/Identities.h"
+
+#include "dialect/Constants.h"
+#include "dialect/Evaluation.h"
+#include "dialect/Faulting.h"
+#include "dialect/SmallValues.h"
+#include "eval/FloatMode.h"
+
+#include "mlir/IR/TypeUtilities.h"
+
+#include <cmath>
+
+using namespace mlir;
+
+namespace pleat {
+namespace {
+
+using enum OpKind;
+
+/// Whether every element of `value` is `number`. A float's zero must have the
+/// same sign, and an integer zero counts as +0.
+bool isAll(Value value, double number) {
+  DefaultFloatMode mode;
+  std::optional<Element> splat = splatOf(value);
+  return splat && splat->toDouble() == number &&
+         std::signbit(splat->toDouble()) == std::signbit(number);
+}
+
+/// The operand of `value`'s op, if that op is a `kind` that keeps its type.
+Value through(Value value, OpKind kind) {
+  Operation *op = value.getDefiningOp();
+  if (!op || kindOf(op) != kind ||
+      op->getOperand(0).getType() != value.getType())
+    return nullptr;
+  return op->getOperand(0);
+}
+
+Value unaryIdentity(Operation *op, const TypedOp &typed) {
+  Value x = op->getOperand(0);
+  switch (typed.kind) {
+  case Pos:     // +x -> x
+  case Cast:    // cast to the same type -> x
+  case Bitcast: // bitcast to the same type -> x
+    return x;
+  case Floor: // Rounding an integer -> x
+  case Ceil:
+  case Trunc:
+  case Round:
+  case RoundAway:
+    return isInteger(typed.result) ? x : nullptr;
+  case Abs: // abs(unsigned) -> x; abs(abs(float)) -> abs(float)
+    return isUnsigned(typed.result) ||
+                   (isFloat(typed.result) && through(x, Abs))
+               ? x
+               : nullptr;
+  case Neg: { // -(-x) -> x, unless a step can fault or saturate
+    Value inner = through(x, Neg);
+    bool wraps = inner && typed.overflow == Overflow::Wrap &&
+                 overflowOf(x.getDefiningOp()) == Overflow::Wrap;
+    return isFloat(typed.result) || wraps ? inner : nullptr;
+  }
+  case Not:    // not(not(bool)) -> bool
+  case BitNot: // ~~x -> x
+    return through(x, typed.kind);
+  default:
+    return nullptr;
+  }
+}
+
+/// Whether `x op c` is `x`. `isRight` says on which side `c` stands.
+bool isNeutral(const TypedOp &typed, Value c, bool isRight) {
+  bool isReal = isFloat(typed.result);
+  switch (typed.kind) {
+  case Add: // x + -0.0 -> x, but -0.0 + 0.0 is +0.0
+    return isAll(c, isReal ? -0.0 : 0.0);
+  case Sub: // x - 0 -> x
+  case Shl: // x << 0 -> x
+  case Shr:
+    return isRight && isAll(c, 0);
+  case Mul: // x * 1 -> x
+  case And: // bool and true -> bool
+    return isAll(c, 1);
+  case Div: // x / 1 -> x
+    return isRight && isAll(c, 1);
+  case FloorDiv: // Integers only: a float would be rounded.
+  case Pow:
+    return isRight && !isReal && isAll(c, 1);
+  case Or: // x | 0 -> x
+  case Xor:
+  case BitOr:
+  case BitXor:
+    return isAll(c, 0);
+  case BitAnd: // x & -1 -> x
+    return isAll(c, typed.result == ElementType::Bool ? 1 : -1);
+  default:
+    return false;
+  }
+}
+
+Value binaryIdentity(Operation *op, const TypedOp &typed) {
+  Value a = op->getOperand(0);
+  Value b = op->getOperand(1);
+  // min(x, x) -> x
+  if (a == b &&
+      llvm::is_contained({Min, Max, And, Or, BitAnd, BitOr}, typed.kind))
+    return a;
+  if (isNeutral(typed, b, /*isRight=*/true))
+    return a;
+  return isNeutral(typed, a, /*isRight=*/false) ? b : nullptr;
+}
+
+/// Whether an integer op gives 0 whatever its other operand is. No float op
+/// does, because of NaN and infinity.
+bool givesZero(Operation *op, const TypedOp &typed) {
+  if (isFloat(typed.result) || op->getNumOperands() != 2)
+    return false;
+  Value a = op->getOperand(0);
+  Value b = op->getOperand(1);
+  // x - x -> 0; x * 0 -> 0
+  return llvm::is_contained({Sub, BitXor, Xor}, typed.kind)
+             ? a == b
+             : llvm::is_contained({Mul, BitAnd, And}, typed.kind) &&
+                   (isAll(a, 0) || isAll(b, 0));
+}
+
+Value elementwiseIdentity(Operation *op, RewriterBase &rewriter) {
+  TypedOp typed = typedOpOf(op);
+  Type type = op->getResult(0).getType();
+  if (givesZero(op, typed) && staticCountOf(type) && !canFault(op))
+    return ConstantOp::create(rewriter, op->getLoc(),
+                              makeSplat(type, {typed.result, 0}));
+
+  Value result;
+  if (typed.arity() == 1) {
+    result = unaryIdentity(op, typed);
+  } else if (typed.arity() == 2) {
+    result = binaryIdentity(op, typed);
+  } else if (auto select = dyn_cast<SelectOp>(op)) {
+    // select(true, a, b) -> a; select(c, a, a) -> a
+    if (isAll(select.getCondition(), 1) || select.getA() == select.getB())
+      result = select.getA();
+    else if (isAll(select.getCondition(), 0))
+      result = select.getB();
+  }
+  bool keepsShape =
+      result && (typed.arity() == 1 ||
+                 llvm::all_of(op->getOperands(), [&](Value operand) {
+                   return fitsInside(operand, result);
+                 }));
+  return keepsShape ? result : nullptr;
+}
+
+Value transposeIdentity(TransposeOp op, RewriterBase &rewriter) {
+  // transpose(x, [0, 1, ...]) -> x
+  if (llvm::is_sorted(op.getPermutation()) &&
+      isa<RankedTensorType>(op.getX().getType()))
+    return op.getX();
+  // transpose(transpose(x)) -> transpose(x)
+  auto inner = op.getX().getDefiningOp<TransposeOp>();
+  if (!inner || canFault(inner) || canFault(op) ||
+      inner.getPermutation().size() != op.getPermutation().size())
+    return nullptr;
+  Shape both = *transposeShape(inner.getPermutation(), op.getPermutation());
+  if (llvm::is_sorted(both) && inner.getX().getType() == op.getType())
+    return inner.getX();
+  auto merged =
+      TransposeOp::create(rewriter, op.getLoc(), inner.getX(), asArray(both));
+  merged.getResult().setType(op.getType());
+  return merged;
+}
+
+Value layoutIdentity(Operation *op, RewriterBase &rewriter) {
+  if (auto transpose = dyn_cast<TransposeOp>(op))
+    return transposeIdentity(transpose, rewriter);
+  // concat(x) -> x
+  if (isa<ConcatOp>(op) && op->getNumOperands() == 1)
+    return op->getOperand(0);
+
+  Type type = op->getResult(0).getType();
+  if (!isa<BroadcastToOp, ReshapeOp, SliceOp>(op) || !staticCountOf(type) ||
+      canFault(op))
+    return nullptr;
+  Value x = op->getOperand(0);
+  if (auto slice = dyn_cast<SliceOp>(op)) {
+    // x[:] -> x
+    SmallValues knowledge;
+    auto axes = sliceAxesOf(slice, shapeOf(type)->size(), knowledge);
+    return llvm::all_of(*axes, [](const SliceAxis &a) { return a.step == 1; })
+               ? x
+               : nullptr;
+  }
+  // reshape(x) to its own shape -> x; and likewise broadcast_to
+  if (x.getType() == type)
+    return x;
+  // reshape(reshape(x)) -> reshape(x); and likewise broadcast_to
+  Operation *inner = x.getDefiningOp();
+  if (!inner || inner->getName() != op->getName() || canFault(inner))
+    return nullptr;
+  if (inner->getOperand(0).getType() == type)
+    return inner->getOperand(0);
+  return rewriter
+      .create(op->getLoc(), op->getName().getIdentifier(), inner->getOperand(0),
+              type)
+      ->getResult(0);
+}
+
+/// shape_of(x) -> a constant, if the shape is static
+Value shapeIdentity(ShapeOfOp op, RewriterBase &rewriter) {
+  MaybeShape shape = shapeOf(op.getX().getType());
+  if (!shape || !isStatic(*shape) || !staticCountOf(op.getType()))
+    return nullptr;
+  return ConstantOp::create(rewriter, op.getLoc(),
+                            rewriter.getI64TensorAttr(asArray(*shape)));
+}
+
+/// The operands that `result` may no longer depend on.
+OperandRange droppedOperands(Operation *op, Value result) {
+  if (isa<SelectOp, ShapeOfOp>(op) || splatOf(result))
+    return op->getOperands();
+  return boundsOf(op);
+}
+
+struct IdentityPattern : RewritePattern {
+  IdentityPattern(OperationName name, MLIRContext *context)
+      : RewritePattern(name.getStringRef(), 1, context) {}
+
+  LogicalResult matchAndRewrite(Operation *op,
+                                PatternRewriter &rewriter) const override {
+    FaultKeeper keeper;
+    return applyIdentity(op, rewriter, keeper);
+  }
+};
+
+} // namespace
+
+bool fitsInside(Value other, Value x) {
+  MaybeShape small = shapeOf(other.getType());
+  MaybeShape large = shapeOf(x.getType());
+  if (other == x || (small && small->empty()))
+    return true;
+  return small && large && small->size() <= large->size() &&
+         llvm::all_of(llvm::zip(llvm::reverse(*small), llvm::reverse(*large)),
+                      [](auto extents) {
+                        auto [a, b] = extents;
+                        return a == 1 || (a == b && a != kDynamic);
+                      });
+}
+
+LogicalResult applyIdentity(Operation *op, RewriterBase &rewriter,
+                            FaultKeeper &keeper) {
+  // keep(constant) -> nothing
+  if (auto keep = dyn_cast<KeepOp>(op)) {
+    if (keep.getX().getDefiningOp() && !constantAttributeOf(keep.getX()))
+      return failure();
+    rewriter.eraseOp(op);
+    return success();
+  }
+  if (!isValueOp(op))
+    return failure();
+
+  rewriter.setInsertionPoint(op);
+  Value result;
+  if (kindOf(op))
+    result = elementwiseIdentity(op, rewriter);
+  else if (auto shapeOf = dyn_cast<ShapeOfOp>(op))
+    result = shapeIdentity(shapeOf, rewriter);
+  else
+    result = layoutIdentity(op, rewriter);
+  if (!result || result.getType() != op->getResult(0).getType())
+    return failure();
+
+  if (!op->use_empty())
+    for (Value operand : droppedOperands(op, result))
+      if (operand != result)
+        keeper.keep(operand, rewriter);
+  keeper.forget(op);
+  rewriter.replaceOp(op, result);
+  return success();
+}
+
+void populateIdentityPatterns(RewritePatternSet &patterns) {
+  MLIRContext *context = patterns.getContext();
+  for (RegisteredOperationName name :
+       context->getRegisteredOperationsByDialect("pleat"))
+    patterns.add<IdentityPattern>(name, context);
+}
+
+} // namespace pleat

@@ -1,0 +1,63 @@
+#include "dialect/Constants.h"
+#include "dialect/Inference.h"
+#include "semantics/Errors.h"
+
+#include "mlir/IR/TypeUtilities.h"
+
+using namespace mlir;
+
+namespace pleat {
+namespace {
+
+LogicalResult verifySupported(Operation *op, Type type) {
+  absl::Status status = checkSupported(type);
+  return status.ok() ? success() : op->emitOpError(messageOf(status));
+}
+
+/// Operands that disagree on a spelling leave it open: `si32` will do for
+/// `i32`.
+bool matches(Operation *op, Type inferred, Type declared) {
+  auto hasElements = [&](Type element) {
+    return llvm::any_of(op->getOperandTypes(), [&](Type type) {
+      return getElementTypeOrSelf(type) == element;
+    });
+  };
+  return inferred == declared ||
+         (kindOf(op) && elementTypeOf(inferred) == elementTypeOf(declared) &&
+          hasElements(declared));
+}
+
+} // namespace
+
+LogicalResult detail::verify(Operation *op) {
+  Type declared = op->getResult(0).getType();
+  absl::StatusOr<Type> element = inferElementType(op);
+  if (!element.ok())
+    return op->emitOpError(messageOf(element.status()));
+  if (!matches(op, *element, getElementTypeOrSelf(declared)))
+    return op->emitOpError() << "gives elements of " << toString(*element)
+                             << ", but is declared as " << toString(declared);
+  if (givesTensor(op) != isa<TensorType>(declared))
+    return op->emitOpError()
+           << "gives a " << (givesTensor(op) ? "tensor" : "bare scalar")
+           << ", but is declared as " << toString(declared);
+
+  Knowledge types;
+  absl::Status shape = refineShape(op, types).status();
+  return shape.ok() ? success() : op->emitError(messageOf(shape));
+}
+
+LogicalResult ConstantOp::verify() {
+  if (failed(verifySupported(*this, getType())))
+    return failure();
+  if (!isSupportedConstant(getValue()))
+    return emitOpError("needs an integer, a float, or a dense or "
+                       "dense_resource tensor of static shape");
+  return success();
+}
+
+LogicalResult KeepOp::verify() {
+  return verifySupported(*this, getX().getType());
+}
+
+} // namespace pleat

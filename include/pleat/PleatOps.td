@@ -1,0 +1,196 @@
+// The ops. The reference in docs/ops.md is generated from this file.
+#ifndef PLEAT_OPS_TD
+#define PLEAT_OPS_TD
+
+include "pleat/PleatBase.td"
+
+def Pleat_ConstantOp : Pleat_Op<"constant", "A scalar, or a `dense` or `dense_resource` tensor",
+    [ConstantLike, Pure, AllTypesMatch<["value", "result"]>]> {
+  let arguments = (ins TypedAttrInterface:$value);
+  let results = (outs AnyType:$result);
+  let assemblyFormat = "attr-dict $value";
+  let hasVerifier = 1;
+  let hasFolder = 1;
+}
+
+def Pleat_KeepOp : Pleat_Op<"keep", "Uses `x`, so that its faults are still reported"> {
+  let description = "Passes add it when they fold away the last use of an op that can fault.";
+  let arguments = (ins AnyType:$x);
+  let assemblyFormat = "$x attr-dict `:` type($x)";
+  let hasVerifier = 1;
+}
+
+//===----------------------------------------------------------------------===//
+// Elementwise
+//===----------------------------------------------------------------------===//
+
+defvar X = ["x"];
+defvar AB = ["a", "b"];
+
+def Pleat_AddOp : Pleat_Arithmetic<"add", "`a + b`", AB>;
+def Pleat_SubOp : Pleat_Arithmetic<"sub", "`a - b`", AB>;
+def Pleat_MulOp : Pleat_Arithmetic<"mul", "`a * b`", AB>;
+def Pleat_DivOp : Pleat_Arithmetic<"div", "`a / b`; an integer quotient rounds toward zero", AB>;
+def Pleat_RemOp : Pleat_Arithmetic<"rem", "The remainder with the sign of `a`, as C's `%` and `fmod`", AB>;
+def Pleat_FloorDivOp : Pleat_Arithmetic<"floordiv", "The quotient rounded down, as Python's `//`", AB>;
+def Pleat_ModOp : Pleat_Arithmetic<"mod", "The remainder with the sign of `b`, as Python's `%`", AB>;
+def Pleat_PowOp : Pleat_Arithmetic<"pow", "`a` to the power `b`; exact on integers", AB>;
+def Pleat_NegOp : Pleat_Arithmetic<"neg", "`-x`", X>;
+def Pleat_PosOp : Pleat_Arithmetic<"pos", "`+x`", X>;
+def Pleat_AbsOp : Pleat_Arithmetic<"abs", "The absolute value", X>;
+def Pleat_SignOp : Pleat_Arithmetic<"sign", "-1, 0 or 1; keeps ±0 and NaN", X>;
+def Pleat_MinOp : Pleat_Arithmetic<"min", "The smaller; propagates NaN, and -0 is below +0", AB>;
+def Pleat_MaxOp : Pleat_Arithmetic<"max", "The larger; propagates NaN, and -0 is below +0", AB>;
+def Pleat_ClampOp : Pleat_Arithmetic<"clamp", "`min(max(x, low), high)`", ["x", "low", "high"]>;
+def Pleat_SquareOp : Pleat_Arithmetic<"square", "`x * x`", X>;
+def Pleat_SquaredDiffOp : Pleat_Arithmetic<"squared_diff", "`(a - b)²`; an integer result is fitted once", AB>;
+
+def Pleat_FloorOp : Pleat_Elementwise<"floor", "Rounds down", X>;
+def Pleat_CeilOp : Pleat_Elementwise<"ceil", "Rounds up", X>;
+def Pleat_TruncOp : Pleat_Elementwise<"trunc", "Rounds toward zero", X>;
+def Pleat_RoundOp : Pleat_Elementwise<"round", "Rounds to nearest, ties to even", X>;
+def Pleat_RoundAwayOp : Pleat_Elementwise<"round_away", "Rounds to nearest, ties away from zero", X>;
+
+def Pleat_EqOp : Pleat_Elementwise<"eq", "`a == b`, on the exact values", AB>;
+def Pleat_NeOp : Pleat_Elementwise<"ne", "`a != b`, on the exact values", AB>;
+def Pleat_LtOp : Pleat_Elementwise<"lt", "`a < b`, on the exact values", AB>;
+def Pleat_LeOp : Pleat_Elementwise<"le", "`a <= b`, on the exact values", AB>;
+def Pleat_GtOp : Pleat_Elementwise<"gt", "`a > b`, on the exact values", AB>;
+def Pleat_GeOp : Pleat_Elementwise<"ge", "`a >= b`, on the exact values", AB>;
+def Pleat_AndOp : Pleat_Elementwise<"and", "Whether both are non-zero", AB>;
+def Pleat_OrOp : Pleat_Elementwise<"or", "Whether either is non-zero", AB>;
+def Pleat_XorOp : Pleat_Elementwise<"xor", "Whether just one is non-zero", AB>;
+def Pleat_NotOp : Pleat_Elementwise<"not", "Whether `x` is zero", X>;
+def Pleat_IsNanOp : Pleat_Elementwise<"is_nan", "Whether `x` is a NaN", X>;
+def Pleat_IsInfOp : Pleat_Elementwise<"is_inf", "Whether `x` is an infinity", X>;
+def Pleat_SelectOp : Pleat_Elementwise<"select", "`condition ? a : b`; both branches are evaluated", ["condition", "a", "b"]>;
+
+def Pleat_BitAndOp : Pleat_Elementwise<"bit_and", "The bits set in both", AB>;
+def Pleat_BitOrOp : Pleat_Elementwise<"bit_or", "The bits set in either", AB>;
+def Pleat_BitXorOp : Pleat_Elementwise<"bit_xor", "The bits set in just one", AB>;
+def Pleat_BitNotOp : Pleat_Elementwise<"bit_not", "Flips every bit", X>;
+def Pleat_ShlOp : Pleat_Elementwise<"shl", "Shifts left; a count out of range shifts every bit out", ["x", "count"]>;
+def Pleat_ShrOp : Pleat_Elementwise<"shr", "Shifts right, arithmetically if signed; a count out of range shifts every bit out", ["x", "count"]>;
+
+def Pleat_SqrtOp : Pleat_Elementwise<"sqrt", "The square root", X>;
+def Pleat_RsqrtOp : Pleat_Elementwise<"rsqrt", "`1 / sqrt(x)`", X>;
+def Pleat_ExpOp : Pleat_Elementwise<"exp", "e to the power `x`", X>;
+def Pleat_Expm1Op : Pleat_Elementwise<"expm1", "`exp(x) - 1`", X>;
+def Pleat_LogOp : Pleat_Elementwise<"log", "The natural logarithm", X>;
+def Pleat_Log1pOp : Pleat_Elementwise<"log1p", "`log(1 + x)`", X>;
+def Pleat_SinOp : Pleat_Elementwise<"sin", "The sine", X>;
+def Pleat_CosOp : Pleat_Elementwise<"cos", "The cosine", X>;
+def Pleat_TanOp : Pleat_Elementwise<"tan", "The tangent", X>;
+def Pleat_AsinOp : Pleat_Elementwise<"asin", "The inverse sine", X>;
+def Pleat_AcosOp : Pleat_Elementwise<"acos", "The inverse cosine; on integers it truncates, and faults outside -1 to 1", X>;
+def Pleat_AtanOp : Pleat_Elementwise<"atan", "The inverse tangent; on integers it truncates", X>;
+def Pleat_Atan2Op : Pleat_Elementwise<"atan2", "The angle of the point (`x`, `y`)", ["y", "x"]>;
+def Pleat_SinhOp : Pleat_Elementwise<"sinh", "The hyperbolic sine", X>;
+def Pleat_CoshOp : Pleat_Elementwise<"cosh", "The hyperbolic cosine", X>;
+def Pleat_TanhOp : Pleat_Elementwise<"tanh", "The hyperbolic tangent", X>;
+def Pleat_AsinhOp : Pleat_Elementwise<"asinh", "The inverse hyperbolic sine", X>;
+def Pleat_AcoshOp : Pleat_Elementwise<"acosh", "The inverse hyperbolic cosine", X>;
+def Pleat_AtanhOp : Pleat_Elementwise<"atanh", "The inverse hyperbolic tangent", X>;
+def Pleat_ErfOp : Pleat_Elementwise<"erf", "The error function", X>;
+def Pleat_ErfcOp : Pleat_Elementwise<"erfc", "`1 - erf(x)`", X>;
+def Pleat_SigmoidOp : Pleat_Elementwise<"sigmoid", "`1 / (1 + exp(-x))`", X>;
+def Pleat_EluOp : Pleat_Elementwise<"elu", "`x < 0 ? expm1(x) : x`", X>;
+def Pleat_HardSwishOp : Pleat_Elementwise<"hard_swish", "`x * clamp(x / 6 + 0.5, 0, 1)`", X>;
+
+def Pleat_CastOp : Pleat_Arithmetic<"cast", "Converts to the result's element type, rounding once", X> {
+  let builders = [Pleat_Builder<
+      !con((ins "::mlir::Value":$x, "::mlir::Type":$element), kOverflowParameter),
+      "x", kOverflowAttribute, "element">];
+}
+
+def Pleat_BitcastOp : Pleat_Elementwise<"bitcast", "Reads the bits as another type of the same width", X> {
+  let builders = [Pleat_Builder<(ins "::mlir::Value":$x, "::mlir::Type":$element), "x", "", "element">];
+}
+
+def Pleat_QuantizeOp : Pleat_Elementwise<"quantize",
+    "`round(x / scale) + zero_point`, saturated to the zero point's type; NaN gives the zero point",
+    ["x", "scale", "zero_point"]> {
+  let arguments = !con(operandArguments, (ins OptionalAttr<Pleat_RoundingAttr>:$rounding));
+  let builders = [Pleat_Builder<
+      !con(operandParameters, (ins CArg<"::std::optional<::pleat::Rounding>", "{}">:$rounding)),
+      operandList, "detail::mode($_builder, rounding)">];
+}
+
+def Pleat_DequantizeOp : Pleat_Elementwise<"dequantize",
+    "`(q - zero_point) * scale`, in the scale's type", ["q", "scale", "zero_point"]>;
+
+def Pleat_LookupOp : Pleat_ValueOp<"lookup", "Reads a 256-entry table at the unsigned byte of an 8-bit `q`"> {
+  let arguments = (ins AnyType:$table, AnyType:$q);
+  let builders = [Pleat_Builder<(ins "::mlir::Value":$table, "::mlir::Value":$q), "{table, q}">];
+}
+
+//===----------------------------------------------------------------------===//
+// Layout
+//===----------------------------------------------------------------------===//
+
+defvar kAxisAttribute = "detail::axis($_builder, axis)";
+defvar kIotaAttributes = !strconcat(kAxisAttribute, ", ", kOverflowAttribute);
+
+// An op whose result has the extents in `shape`, or else those of its type.
+class Pleat_Shaping<string mnemonic, string meaning> : Pleat_ValueOp<mnemonic, meaning> {
+  let description = "`shape` is a 1-D integer tensor. A static result needs none.";
+  let arguments = (ins AnyType:$x, Optional<AnyType>:$shape);
+  let builders = [
+    Pleat_Builder<(ins "::mlir::Value":$x, "::mlir::Value":$shape), "{x, shape}">,
+    Pleat_Builder<(ins "::mlir::Value":$x, "::llvm::ArrayRef<int64_t>":$shape), "x", "",
+                  "detail::withShape(x.getType(), shape)">];
+}
+
+def Pleat_BroadcastToOp : Pleat_Shaping<"broadcast_to", "Repeats `x` to fill a shape, as in NumPy">;
+def Pleat_ReshapeOp : Pleat_Shaping<"reshape", "The same elements in row-major order; one extent of `shape` may be -1">;
+
+def Pleat_ShapeOfOp : Pleat_ValueOp<"shape_of", "The extents, as a 1-D `i64` tensor"> {
+  let arguments = (ins AnyType:$x);
+  let builders = [Pleat_Builder<(ins "::mlir::Value":$x), "x">];
+}
+
+def Pleat_IotaOp : Pleat_ValueOp<"iota", "0, 1, 2, … along an axis, cast to the result's element type"> {
+  let description = "`shape` is a 1-D integer tensor. A static result needs none.";
+  let arguments = !con((ins Optional<AnyType>:$shape, I64Attr:$axis), kOverflowArgument);
+  let builders = [
+    Pleat_Builder<!con((ins "::mlir::RankedTensorType":$type, "int64_t":$axis), kOverflowParameter),
+                  "{}", kIotaAttributes, "type">,
+    Pleat_Builder<!con((ins "::mlir::Value":$shape, "::mlir::Type":$element, "int64_t":$axis), kOverflowParameter),
+                  "shape", kIotaAttributes, "element">];
+}
+
+def Pleat_TransposeOp : Pleat_ValueOp<"transpose", "Axis `i` of the result is axis `permutation[i]` of `x`"> {
+  let arguments = (ins AnyType:$x, DenseI64ArrayAttr:$permutation);
+  let builders = [Pleat_Builder<
+      (ins "::mlir::Value":$x, "::llvm::ArrayRef<int64_t>":$permutation), "x",
+      [{detail::list($_builder, "permutation", permutation)}]>];
+}
+
+def Pleat_ConcatOp : Pleat_ValueOp<"concat", "Joins tensors along an axis, in their common type"> {
+  let arguments = (ins Variadic<AnyType>:$pieces, I64Attr:$axis);
+  let builders = [Pleat_Builder<(ins "::mlir::ValueRange":$pieces, "int64_t":$axis), "pieces", kAxisAttribute>];
+}
+
+def Pleat_SliceOp : Pleat_ValueOp<"slice", "Python's `x[start:stop:step]` on each of `axes`"> {
+  let description = [{
+    `axes` defaults to the leading axes. The bounds are either attributes, any of which may be left out as in Python, or
+    1-D integer tensors: `%start, %stop` and optionally `%step`. Negatives count from the end and bounds clamp. A step of 0 faults.
+  }];
+  let arguments = (ins AnyType:$x, Variadic<AnyType>:$bounds,
+                       OptionalAttr<DenseI64ArrayAttr>:$axes, OptionalAttr<DenseI64ArrayAttr>:$start,
+                       OptionalAttr<DenseI64ArrayAttr>:$stop, OptionalAttr<DenseI64ArrayAttr>:$step);
+  defvar kList = "::llvm::ArrayRef<int64_t>";
+  let builders = [
+    OpBuilder<(ins "::mlir::Value":$x, kList:$start, kList:$stop, CArg<kList, "{}">:$step, CArg<kList, "{}">:$axes)>,
+    OpBuilder<(ins "::mlir::Value":$x, "::mlir::Value":$start, "::mlir::Value":$stop,
+                   CArg<"::mlir::Value", "nullptr">:$step, CArg<kList, "{}">:$axes)>];
+}
+
+def Pleat_GatherOp : Pleat_ValueOp<"gather",
+    "NumPy's `take` along an axis; negative indices count from the end, and one out of range faults"> {
+  let arguments = (ins AnyType:$x, AnyType:$indices, I64Attr:$axis);
+  let builders = [Pleat_Builder<(ins "::mlir::Value":$x, "::mlir::Value":$indices, "int64_t":$axis),
+                                "{x, indices}", kAxisAttribute>];
+}
+
+#endif // PLEAT_OPS_TD

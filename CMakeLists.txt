@@ -11,9 +11,14 @@ list(APPEND CMAKE_MODULE_PATH ${PROJECT_SOURCE_DIR}/cmake)
 include(PleatDependencies)
 include(PleatTargets)
 
+add_subdirectory(include/pleat)
+
 # Each layer depends only on those above it.
 add_subdirectory(lib/semantics)
 add_subdirectory(lib/eval)
+add_subdirectory(dialect)
+add_subdirectory(passes)
+add_subdirectory(tools)
 
 if(PLEAT_BUILD_TESTS)
   enable_testing()

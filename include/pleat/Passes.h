@@ -1,0 +1,40 @@
+// The passes. Each runs on a module; docs/passes.md describes them.
+#ifndef PLEAT_PASSES_H
+#define PLEAT_PASSES_H
+
+#include "pleat/FoldOptions.h"
+
+#include <memory>
+#include <vector>
+
+namespace mlir {
+class OpPassManager;
+class Pass;
+class RewritePatternSet;
+} // namespace mlir
+
+namespace pleat {
+
+std::unique_ptr<mlir::Pass> createFoldPass(const FoldOptions &options = {});
+std::unique_ptr<mlir::Pass> createInlinePass();
+std::unique_ptr<mlir::Pass> createSimplifyPass();
+std::unique_ptr<mlir::Pass> createTabulatePass();
+
+/// Uses only `onFault` and `entry` of the options.
+std::unique_ptr<mlir::Pass>
+createInferShapesPass(const FoldOptions &options = {});
+
+/// Adds the default pipeline, `--pleat-optimize`.
+void buildOptimizePipeline(mlir::OpPassManager &manager,
+                           const FoldOptions &options = {});
+
+/// Makes the passes known by name, with `defaults` for their options, and
+/// returns the names.
+std::vector<std::string> registerPleatPasses(const FoldOptions &defaults = {});
+
+/// The identities of `--pleat-simplify`. The dialect must be loaded.
+void populateSimplifyPatterns(mlir::RewritePatternSet &patterns);
+
+} // namespace pleat
+
+#endif // PLEAT_PASSES_H

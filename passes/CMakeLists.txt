@@ -1,0 +1,18 @@
+pleat_library(PleatPasses MLIR
+  SOURCES
+    Pipelines.cpp
+    fold/Decide.cpp
+    fold/Find.cpp
+    fold/Fold.cpp
+    fold/Scalars.cpp
+    fold/Store.cpp
+    import/SourceText.cpp
+    shapes/InferShapes.cpp
+    shapes/ShapeArithmetic.cpp
+    simplify/Inline.cpp
+    simplify/Simplify.cpp
+    simplify/Tabulate.cpp
+    support/DeadOps.cpp
+    support/FoldFlags.cpp
+    support/Reporter.cpp
+  LINK PleatDialect)

@@ -1,0 +1,46 @@
+// The direct path for bare scalars. No size rule applies to them, so each op is
+// evaluated and erased as it is met, and no intermediate becomes an attribute.
+#ifndef PLEAT_PASSES_FOLD_SCALARS_H
+#define PLEAT_PASSES_FOLD_SCALARS_H
+
+#include "eval/Direct.h"
+
+#include "mlir/IR/Operation.h"
+
+namespace pleat {
+
+class ScalarFolder {
+public:
+  struct Outcome {
+    /// If so, the op has lost its operands and awaits `materialize`.
+    bool folded = false;
+    bool faulted = false;
+    /// Words a fault, or a non-finite result.
+    std::string message;
+  };
+
+  /// `isPinned` names the constants that must not be erased when unused.
+  explicit ScalarFolder(llvm::function_ref<bool(mlir::Value)> isPinned)
+      : isPinned(isPinned) {}
+
+  /// Does nothing unless `op` is elementwise, on constant bare scalars.
+  Outcome tryFold(mlir::Operation *op);
+
+  /// Turns those operands of `op` that were folded into constants.
+  void materializeOperands(mlir::Operation *op);
+  void materializeAll();
+
+  [[nodiscard]] bool isFolded(mlir::Value value) const {
+    return values.contains(value);
+  }
+
+private:
+  void materialize(mlir::Value value);
+
+  llvm::function_ref<bool(mlir::Value)> isPinned;
+  llvm::DenseMap<mlir::Value, Element> values;
+};
+
+} // namespace pleat
+
+#endif // PLEAT_PASSES_FOLD_SCALARS_H

@@ -1,0 +1,74 @@
+#include "passes/fold/Store.h"
+
+#include "dialect/Blobs.h"
+#include "passes/support/DeadOps.h"
+#include "pleat/Dialect.h"
+
+#include "mlir/Dialect/Tensor/IR/Tensor.h"
+#include "mlir/IR/TypeUtilities.h"
+
+using namespace mlir;
+
+namespace pleat {
+
+TypedAttr ConstantStore::attributeFor(Type type, const Constant &value) {
+  if (value.splat || value.count() <= 1 ||
+      value.bytes() < options.resourceThreshold)
+    return makeDense(type, value);
+
+  constexpr size_t kSampleBytes = 1024;
+  StringRef bytes(static_cast<const char *>(value.data), value.bytes());
+  auto &alike =
+      resources[{type, llvm::hash_combine(bytes.take_front(kSampleBytes),
+                                          bytes.take_back(kSampleBytes))}];
+  for (DenseResourceElementsAttr other : alike)
+    if (StringRef(other.getData().data(), other.getData().size()) == bytes)
+      return other;
+  return alike.emplace_back(cast<DenseResourceElementsAttr>(
+      makeResource(cast<ShapedType>(type), value)));
+}
+
+void ConstantStore::replace(Operation *op, const Constant &value) {
+  Type declared = op->getResult(0).getType();
+  Type type = isa<TensorType>(declared)
+                  ? tensorOf(value.shape, getElementTypeOrSelf(declared))
+                  : declared;
+  TypedAttr attribute = attributeFor(type, value);
+
+  OpBuilder builder(op);
+  Value &constant = placed[{op->getBlock(), attribute}];
+  if (!constant)
+    constant = ConstantOp::create(builder, op->getLoc(), attribute);
+  op->getResult(0).replaceAllUsesWith(
+      type == declared
+          ? constant
+          : tensor::CastOp::create(builder, op->getLoc(), declared, constant));
+}
+
+void ConstantStore::eraseDeadOps(ModuleOp module) {
+  pleat::eraseDeadOps(module, [&](Operation *op) {
+    if (op->getNumResults() == 1 && op->getNumOperands() == 0)
+      if (auto resource = dyn_cast_if_present<DenseResourceElementsAttr>(
+              constantAttributeOf(op->getResult(0))))
+        orphans.try_emplace(resource.getRawHandle().getResource(),
+                            resource.getRawHandle());
+  });
+}
+
+void ConstantStore::releaseDeadBlobs(ModuleOp module) {
+  // The other modules under a common parent may be changing right now.
+  if (orphans.empty() || module->getParentOp())
+    return;
+  AttrTypeWalker walker;
+  walker.addWalk([&](DenseResourceElementsAttr resource) {
+    orphans.erase(resource.getRawHandle().getResource());
+  });
+  module.walk([&](Operation *op) { walker.walk(op->getAttrDictionary()); });
+
+  Blobs &blobs = Blobs::of(module.getContext());
+  for (DenseResourceElementsHandle handle : orphans.values())
+    if (options.releaseInputs || blobs.storageOf(handle))
+      blobs.release(handle);
+}
+
+} // namespace pleat

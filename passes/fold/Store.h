@@ -1,0 +1,40 @@
+// Puts folded values into the IR, and frees the blobs that they replace.
+#ifndef PLEAT_PASSES_FOLD_STORE_H
+#define PLEAT_PASSES_FOLD_STORE_H
+
+#include "dialect/Constants.h"
+#include "pleat/FoldOptions.h"
+
+#include "mlir/IR/BuiltinOps.h"
+#include "mlir/IR/DialectResourceBlobManager.h"
+
+namespace pleat {
+
+class ConstantStore {
+public:
+  explicit ConstantStore(const FoldOptions &options) : options(options) {}
+
+  /// Replaces the uses of `op`. Call it in program order.
+  void replace(mlir::Operation *op, const Constant &value);
+
+  /// Erases the dead ops, and remembers the blobs that they held.
+  void eraseDeadOps(mlir::ModuleOp module);
+
+  /// Frees those of them that the module no longer mentions.
+  void releaseDeadBlobs(mlir::ModuleOp module);
+
+private:
+  mlir::TypedAttr attributeFor(mlir::Type type, const Constant &value);
+
+  const FoldOptions &options;
+  /// By type and a hash of a sample, since most results differ early.
+  llvm::DenseMap<std::pair<mlir::Type, uint64_t>,
+                 llvm::SmallVector<mlir::DenseResourceElementsAttr, 1>>
+      resources;
+  llvm::DenseMap<std::pair<mlir::Block *, mlir::Attribute>, mlir::Value> placed;
+  llvm::DenseMap<const void *, mlir::DenseResourceElementsHandle> orphans;
+};
+
+} // namespace pleat
+
+#endif // PLEAT_PASSES_FOLD_STORE_H

@@ -1,0 +1,353 @@
+// Makes tensor types as exact as the operands allow.
+//
+// A refined value is cast back to its old type for its users. Each user that
+// can take the exact type then looks through that cast, so the IR is valid at
+// every step, whatever foreign ops it holds.
+#include "passes/shapes/ShapeArithmetic.h"
+#include "passes/support/DeadOps.h"
+#include "passes/support/FoldFlags.h"
+#include "passes/support/ModulePass.h"
+#include "passes/support/Reporter.h"
+#include "pleat/Passes.h"
+#include "semantics/Errors.h"
+
+#include "mlir/Dialect/Func/IR/FuncOps.h"
+#include "mlir/Dialect/SCF/IR/SCF.h"
+#include "mlir/Dialect/Tensor/IR/Tensor.h"
+#include "llvm/Support/SaveAndRestore.h"
+
+using namespace mlir;
+
+namespace pleat {
+namespace {
+
+/// Past these, a call or a loop keeps the types that it was written with.
+constexpr size_t kMaxCallDepth = 64;
+constexpr size_t kMaxSpecializations = 4096;
+constexpr int kMaxNestedTrials = 3;
+
+/// `value` before any casts that only forget what is known of it.
+Value exact(Value value) {
+  while (auto cast = value.getDefiningOp<tensor::CastOp>()) {
+    TensorType from = cast.getSource().getType();
+    if (cast.getType().hasRank() &&
+        !tensor::preservesStaticInformation(cast.getType(), from))
+      break;
+    value = cast.getSource();
+  }
+  return value;
+}
+
+/// What two types of one value's alternatives have in common.
+Type join(Type a, Type b) {
+  if (a == b)
+    return a;
+  MaybeShape shape = shapeOf(a);
+  MaybeShape other = shapeOf(b);
+  if (shape && other && shape->size() == other->size()) {
+    for (auto [extent, otherExtent] : llvm::zip(*shape, *other))
+      if (extent != otherExtent)
+        extent = kDynamic;
+  } else {
+    shape.reset();
+  }
+  return tensorOf(shape, cast<TensorType>(a).getElementType());
+}
+
+void setOperand(OpOperand &use, Type type) {
+  Value value = exact(use.get());
+  if (value.getType() != type) {
+    OpBuilder builder(use.getOwner());
+    value = tensor::CastOp::create(builder, value.getLoc(), type, value);
+  }
+  use.set(value);
+}
+
+void refine(Value value, Type type) {
+  Type old = value.getType();
+  if (old == type)
+    return;
+  value.setType(type);
+  OpBuilder builder(value.getContext());
+  builder.setInsertionPointAfterValue(value);
+  auto cast = tensor::CastOp::create(builder, value.getLoc(), old, value);
+  value.replaceAllUsesExcept(cast, cast);
+}
+
+SmallVector<Type> exactTypes(ValueRange values) {
+  return llvm::map_to_vector(
+      values, [](Value value) { return exact(value).getType(); });
+}
+
+/// Gives terminators that feed the same results their most exact common types.
+SmallVector<Type> unify(ArrayRef<Operation *> terminators) {
+  SmallVector<Type> types = exactTypes(terminators.front()->getOperands());
+  for (Operation *terminator : terminators)
+    for (auto [type, operand] : llvm::zip(types, terminator->getOperands()))
+      type = join(type, exact(operand).getType());
+  for (Operation *terminator : terminators)
+    for (auto [type, use] : llvm::zip(types, terminator->getOpOperands()))
+      setOperand(use, type);
+  return types;
+}
+
+class ShapeInference {
+public:
+  ShapeInference(ModuleOp module, const FoldOptions &options)
+      : module(module), symbols(module), reporter(module, options) {}
+
+  LogicalResult run() {
+    module.walk([&](func::ConstantOp constant) {
+      fixed.insert(symbols.lookup(constant.getValue()));
+    });
+    // Callers come first, so that a function is cloned as it was written.
+    auto functions = llvm::to_vector(module.getOps<func::FuncOp>());
+    for (bool isPublic : {true, false})
+      for (func::FuncOp function : functions)
+        if (function.isPublic() == isPublic &&
+            (isPublic || !replaced.contains(function)))
+          inferFunction(function);
+    ShapeArithmetic arithmetic;
+    for (Operation &op : llvm::make_early_inc_range(*module.getBody()))
+      if (!isa<func::FuncOp, ModuleOp>(op))
+        inferOp(&op, arithmetic);
+
+    // A recursive call was seen before its callee's results were known.
+    module.walk([&](func::CallOp call) {
+      if (func::FuncOp callee = calleeOf(call))
+        refineAll(call.getResults(), callee.getResultTypes());
+    });
+    for (auto &[op, message] : faults)
+      if (!op->use_empty())
+        reporter.fault(op, message);
+    eraseDeadOps(module);
+    dropReplacedFunctions();
+    return reporter.finish();
+  }
+
+private:
+  static void refineAll(ValueRange values, TypeRange types) {
+    for (auto [value, type] : llvm::zip(values, types))
+      refine(value, type);
+  }
+
+  func::FuncOp calleeOf(func::CallOp call) {
+    if (call->getParentOfType<ModuleOp>() != module)
+      return nullptr;
+    return symbols.lookup<func::FuncOp>(call.getCallee());
+  }
+
+  void inferFunction(func::FuncOp function) {
+    if (function.isExternal() || !inferred.insert(function).second)
+      return;
+    llvm::SaveAndRestore outsideTrials(trials, 0);
+    ShapeArithmetic arithmetic;
+    active.push_back(origins.lookup_or(function, function));
+    inferRegions(function, arithmetic);
+    active.pop_back();
+
+    SmallVector<Operation *> returns;
+    for (Block &block : function.getBody())
+      if (isa<func::ReturnOp>(block.back()))
+        returns.push_back(&block.back());
+    if (!returns.empty() && !fixed.contains(function))
+      function.setType(function.getFunctionType().clone(
+          function.getArgumentTypes(), unify(returns)));
+  }
+
+  void inferRegions(Operation *parent, ShapeArithmetic &arithmetic) {
+    for (Region &region : parent->getRegions())
+      for (Block &block : region)
+        for (Operation &op : llvm::make_early_inc_range(block))
+          inferOp(&op, arithmetic);
+  }
+
+  void inferOp(Operation *op, ShapeArithmetic &arithmetic) {
+    if (isValueOp(op)) {
+      inferValueOp(op, arithmetic.values);
+    } else if (isa<KeepOp, tensor::DimOp>(op)) {
+      op->setOperand(0, exact(op->getOperand(0)));
+    } else if (auto cast = dyn_cast<tensor::CastOp>(op)) {
+      inferCast(cast);
+    } else if (auto call = dyn_cast<func::CallOp>(op)) {
+      inferCall(call);
+    } else if (auto loop = dyn_cast<scf::ForOp>(op)) {
+      inferLoop(loop, arithmetic);
+    } else {
+      inferRegions(op, arithmetic);
+      if (auto branch = dyn_cast<scf::IfOp>(op); branch && op->getNumResults())
+        refineAll(op->getResults(),
+                  unify({branch.thenYield(), branch.elseYield()}));
+    }
+    arithmetic.tryFold(op);
+  }
+
+  /// A cast that asserts some extents also keeps those that were known.
+  static void inferCast(tensor::CastOp cast) {
+    Value source = exact(cast.getSource());
+    MaybeShape from = shapeOf(source.getType());
+    MaybeShape to = shapeOf(cast.getType());
+    if (!from || !to || exact(cast) != cast)
+      return;
+    if (absl::StatusOr<Shape> both = meetShapes(*from, *to); both.ok()) {
+      cast->setOperand(0, source);
+      refine(cast, tensorOf(*both, cast.getType().getElementType()));
+    }
+  }
+
+  void inferValueOp(Operation *op, Knowledge &knowledge) {
+    SmallVector<Value> written = op->getOperands();
+    op->setOperands(llvm::map_to_vector(written, exact));
+    absl::Status status = inferElementType(op).status();
+    absl::StatusOr<MaybeShape> shape =
+        status.ok() ? refineShape(op, knowledge) : status;
+    if (!shape.ok()) {
+      // With the types that it was written with, it faults at run time.
+      op->setOperands(written);
+      if (trials == 0)
+        faults.emplace_back(op, messageOf(shape.status()));
+    } else if (auto type = dyn_cast<TensorType>(op->getResult(0).getType())) {
+      refine(op->getResult(0), tensorOf(*shape, type.getElementType()));
+    }
+  }
+
+  /// A copy of `callee` for arguments of these types, if one can be had.
+  func::FuncOp specialize(func::FuncOp callee, TypeRange arguments) {
+    auto type = callee.getFunctionType().clone(arguments, {});
+    if (func::FuncOp known = clones.lookup({callee, type}))
+      return known;
+    if (llvm::is_contained(active, origins.lookup_or(callee, callee)) ||
+        clones.size() == kMaxSpecializations)
+      return callee;
+
+    func::FuncOp clone = callee.clone();
+    clone.setPrivate();
+    symbols.insert(clone, std::next(callee->getIterator()));
+    clone.setType(type.clone(arguments, callee.getResultTypes()));
+    refineAll(clone.getArguments(), arguments);
+    origins[clone] = origins.lookup_or(callee, callee);
+    firstClones.insert({callee, clone});
+    replaced.insert(callee);
+    return clones[{callee, type}] = clone;
+  }
+
+  void inferCall(func::CallOp call) {
+    func::FuncOp callee = calleeOf(call);
+    if (!callee || callee.isExternal() || active.size() == kMaxCallDepth)
+      return;
+    SmallVector<Type> arguments = exactTypes(call.getOperands());
+    if (!llvm::equal(arguments, callee.getArgumentTypes())) {
+      callee = specialize(callee, arguments);
+      call.setCallee(callee.getName());
+      for (auto [use, type] :
+           llvm::zip(call->getOpOperands(), callee.getArgumentTypes()))
+        setOperand(use, type);
+    }
+    inferFunction(callee);
+    refineAll(call.getResults(), callee.getResultTypes());
+  }
+
+  /// Assumes that the carried values keep their first types, and widens the
+  /// assumption until a copy of the body confirms it.
+  SmallVector<Type> carriedTypes(scf::ForOp loop) {
+    SmallVector<Type> types = exactTypes(loop.getInitArgs());
+    if (trials == kMaxNestedTrials)
+      return llvm::to_vector(loop.getResultTypes());
+    llvm::SaveAndRestore trying(trials, trials + 1);
+    while (!llvm::equal(types, loop.getResultTypes())) {
+      auto copy = cast<scf::ForOp>(OpBuilder(loop).clone(*loop));
+      refineAll(copy.getRegionIterArgs(), types);
+      ShapeArithmetic arithmetic;
+      inferRegions(copy, arithmetic);
+      SmallVector<Type> next = exactTypes(copy.getYieldedValues());
+      copy.erase();
+      for (auto [wider, assumed] : llvm::zip(next, types))
+        wider = join(wider, assumed);
+      if (std::exchange(types, next) == next)
+        break;
+    }
+    return types;
+  }
+
+  void inferLoop(scf::ForOp loop, ShapeArithmetic &arithmetic) {
+    SmallVector<Type> types = carriedTypes(loop);
+    refineAll(loop.getRegionIterArgs(), types);
+    refineAll(loop.getResults(), types);
+    inferRegions(loop, arithmetic);
+    for (auto [type, first, next] :
+         llvm::zip(types, loop.getInitArgsMutable(),
+                   loop.getBody()->getTerminator()->getOpOperands())) {
+      setOperand(first, type);
+      setOperand(next, type);
+    }
+  }
+
+  /// Erases the originals that only their copies are called for, and hands each
+  /// name to the first copy.
+  void dropReplacedFunctions() {
+    SmallVector<std::pair<StringAttr, StringAttr>> names;
+    for (auto [original, clone] : firstClones)
+      names.emplace_back(clone.getNameAttr(), original.getNameAttr());
+    for (auto [key, clone] : clones)
+      replaced.insert(clone);
+    eraseDeadFunctions(module, replaced);
+    if (names.empty())
+      return;
+
+    SymbolTable left(module);
+    DenseMap<StringAttr, StringAttr> renamed;
+    for (auto [from, to] : names)
+      if (auto clone = left.lookup<func::FuncOp>(from);
+          clone && !left.lookup(to))
+        clone.setName(renamed[from] = to);
+    module.walk([&](func::CallOp call) {
+      if (StringAttr name = renamed.lookup(call.getCalleeAttr().getAttr()))
+        call.setCallee(name);
+    });
+  }
+
+  ModuleOp module;
+  SymbolTable symbols;
+  Reporter reporter;
+  SmallVector<std::pair<Operation *, std::string>> faults;
+  int trials = 0;
+
+  SmallVector<Operation *> active;
+  DenseSet<Operation *> inferred;
+  /// Functions whose address is taken keep their types.
+  DenseSet<Operation *> fixed;
+  DenseSet<Operation *> replaced;
+  DenseMap<Operation *, Operation *> origins;
+  DenseMap<std::pair<Operation *, Type>, func::FuncOp> clones;
+  llvm::MapVector<func::FuncOp, func::FuncOp> firstClones;
+};
+
+struct InferShapesPass : ModulePass<InferShapesPass> {
+  MLIR_DEFINE_EXPLICIT_INTERNAL_INLINE_TYPE_ID(InferShapesPass)
+  static constexpr StringLiteral kArgument = "pleat-infer-shapes";
+  static constexpr StringLiteral kDescription =
+      "Refine tensor types, and fold shape arithmetic";
+
+  explicit InferShapesPass(const FoldOptions &options)
+      : flags(*this, options) {}
+  InferShapesPass(const InferShapesPass &other)
+      : ModulePass(other), flags(*this, other.flags.get()) {}
+
+  void runOnOperation() override {
+    FoldOptions options = flags.get();
+    getOperation().walk([&](ModuleOp module) {
+      if (failed(ShapeInference(module, options).run()))
+        signalPassFailure();
+    });
+  }
+
+  FaultFlags flags;
+};
+
+} // namespace
+
+std::unique_ptr<Pass> createInferShapesPass(const FoldOptions &options) {
+  return std::make_unique<InferShapesPass>(options);
+}
+
+} // namespace pleat

@@ -1,0 +1,26 @@
+// Folds what is computed from the shapes of run-time values.
+#ifndef PLEAT_PASSES_SHAPES_SHAPEARITHMETIC_H
+#define PLEAT_PASSES_SHAPES_SHAPEARITHMETIC_H
+
+#include "dialect/Faulting.h"
+#include "dialect/SmallValues.h"
+
+namespace pleat {
+
+/// Show it the ops in program order, and erase none while it lives.
+class ShapeArithmetic {
+public:
+  /// If `op` derives from a shape, and the extents that it needs are known,
+  /// replaces its uses by a constant.
+  void tryFold(mlir::Operation *op);
+
+  SmallValues values;
+
+private:
+  llvm::DenseSet<mlir::Value> derived;
+  FaultKeeper keeper;
+};
+
+} // namespace pleat
+
+#endif // PLEAT_PASSES_SHAPES_SHAPEARITHMETIC_H

@@ -1,0 +1,68 @@
+#include "passes/support/DeadOps.h"
+
+#include "dialect/Constants.h"
+#include "pleat/Dialect.h"
+
+#include "mlir/Dialect/Tensor/IR/Tensor.h"
+#include "mlir/IR/Iterators.h"
+
+using namespace mlir;
+
+namespace pleat {
+namespace {
+
+bool isDead(Operation *op) {
+  if (!op->use_empty())
+    return false;
+  if (auto keep = dyn_cast<KeepOp>(op)) {
+    // A keep stands right after the definition, so any other user is live.
+    Value kept = keep.getX();
+    return !kept.hasOneUse() || !kept.getDefiningOp() ||
+           constantAttributeOf(kept);
+  }
+  return isa_and_present<PleatDialect>(op->getDialect())
+             ? isMemoryEffectFree(op)
+             : op->hasTrait<OpTrait::ConstantLike>() || isTensorGlue(op);
+}
+
+} // namespace
+
+bool isTensorGlue(Operation *op) {
+  return isa<tensor::CastOp, tensor::DimOp, tensor::ExtractOp,
+             tensor::FromElementsOp>(op);
+}
+
+void eraseDeadOps(Operation *root, function_ref<void(Operation *)> onErase) {
+  root->walk<WalkOrder::PostOrder, ReverseIterator>([&](Operation *op) {
+    if (!isDead(op))
+      return;
+    if (onErase)
+      onErase(op);
+    op->erase();
+  });
+}
+
+void eraseDeadFunctions(ModuleOp module,
+                        const DenseSet<Operation *> &candidates) {
+  if (candidates.empty())
+    return;
+  SymbolTable symbols(module);
+  llvm::SetVector<Operation *> live;
+  for (Operation &op : *module.getBody())
+    if (!candidates.contains(&op) || SymbolTable::getSymbolVisibility(&op) !=
+                                         SymbolTable::Visibility::Private)
+      live.insert(&op);
+  for (size_t i = 0; i < live.size(); ++i)
+    live[i]->walk([&](Operation *op) {
+      if (!isa_and_present<PleatDialect>(op->getDialect()))
+        op->getAttrDictionary().walk([&](SymbolRefAttr reference) {
+          if (Operation *target = symbols.lookup(reference.getRootReference()))
+            live.insert(target);
+        });
+    });
+  for (Operation &op : llvm::make_early_inc_range(*module.getBody()))
+    if (!live.contains(&op))
+      op.erase();
+}
+
+} // namespace pleat

@@ -1,0 +1,47 @@
+// `FoldOptions` as pass options.
+#ifndef PLEAT_PASSES_SUPPORT_FOLDFLAGS_H
+#define PLEAT_PASSES_SUPPORT_FOLDFLAGS_H
+
+#include "pleat/FoldOptions.h"
+
+#include "mlir/Pass/Pass.h"
+
+namespace pleat {
+
+/// The options that say how faults are reported.
+class FaultFlags {
+public:
+  FaultFlags(mlir::Pass &pass, const FoldOptions &defaults);
+  [[nodiscard]] FoldOptions get() const;
+
+protected:
+  /// Only a pass may name the type of its options.
+  struct Access : mlir::Pass {
+    using Pass::Option;
+  };
+  template <class T>
+  using Option = Access::Option<T>;
+
+private:
+  Option<OnFault> onFault;
+  Option<std::string> entry;
+};
+
+class FoldFlags : public FaultFlags {
+public:
+  FoldFlags(mlir::Pass &pass, const FoldOptions &defaults);
+  [[nodiscard]] FoldOptions get() const;
+
+private:
+  Option<uint64_t> maxGrowth;
+  Option<uint64_t> maxTotalGrowth;
+  Option<uint64_t> resourceThreshold;
+  Option<FloatFaults> floatFaults;
+  Option<bool> explain;
+  Option<bool> foldDequantize;
+  Option<bool> releaseInputs;
+};
+
+} // namespace pleat
+
+#endif // PLEAT_PASSES_SUPPORT_FOLDFLAGS_H

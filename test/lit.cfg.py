@@ -1,0 +1,20 @@
+# ruff: noqa: F821 (lit defines `config`)
+import os
+
+import lit.formats
+
+config.name = "Pleat"
+config.test_format = lit.formats.ShTest(execute_external=False)
+config.suffixes = [".mlir", ".test"]
+config.excludes = ["Inputs", "unit"]
+config.test_source_root = os.path.join(config.source_dir, "test")
+config.test_exec_root = os.path.join(config.binary_dir, "test")
+
+config.environment["PATH"] = os.pathsep.join(
+    [os.path.join(config.binary_dir, "bin"), config.llvm_tools_dir, os.environ["PATH"]]
+)
+config.substitutions += [
+    ("%python", config.python),
+    ("%root", config.source_dir),
+    ("%build", config.binary_dir),
+]

@@ -1,0 +1,25 @@
+// What all the tools' command lines share. Needs no MLIR.
+#ifndef PLEAT_TOOLS_SUPPORT_COMMANDLINE_H
+#define PLEAT_TOOLS_SUPPORT_COMMANDLINE_H
+
+#include <absl/status/status.h>
+
+#include "llvm/Support/CommandLine.h"
+
+namespace pleat {
+
+/// Exits with 1 on a bad command line. `--help` lists only the options in
+/// `category`, or calls `printHelp` if there is one.
+void parseCommandLine(int argc, char **argv, llvm::StringRef overview,
+                      llvm::cl::OptionCategory &category,
+                      llvm::function_ref<void()> printHelp = {});
+
+/// An error whose diagnostics have been printed already.
+inline absl::Status alreadyReported() { return absl::AbortedError(""); }
+
+/// Prints the error, if any, and returns the exit code.
+int finishTool(llvm::StringRef tool, const absl::Status &status);
+
+} // namespace pleat
+
+#endif // PLEAT_TOOLS_SUPPORT_COMMANDLINE_H

@@ -1,0 +1,43 @@
+// Reading and writing the files of a tool. Needs no MLIR.
+#ifndef PLEAT_TOOLS_SUPPORT_FILES_H
+#define PLEAT_TOOLS_SUPPORT_FILES_H
+
+#include <absl/status/statusor.h>
+
+#include "llvm/ADT/STLFunctionalExtras.h"
+#include "llvm/Support/MemoryBuffer.h"
+#include "llvm/Support/raw_ostream.h"
+
+namespace pleat {
+
+/// "-" is standard input.
+absl::StatusOr<std::unique_ptr<llvm::MemoryBuffer>>
+readFile(llvm::StringRef path);
+
+/// Output that appears whole or not at all. "-" is standard output, and a
+/// device or a pipe is written in place.
+class OutputFile {
+public:
+  static absl::StatusOr<std::unique_ptr<OutputFile>> open(llvm::StringRef path);
+  OutputFile(const OutputFile &) = delete;
+  OutputFile &operator=(const OutputFile &) = delete;
+  ~OutputFile();
+
+  llvm::raw_fd_ostream &stream() { return *output; }
+
+  /// Flushes, and reports any failure to write. The target is still untouched.
+  absl::Status finish();
+  /// Finishes, and replaces the target.
+  absl::Status commit();
+
+private:
+  OutputFile() = default;
+
+  std::string path;
+  std::string temporary;
+  std::unique_ptr<llvm::raw_fd_ostream> output;
+};
+
+} // namespace pleat
+
+#endif // PLEAT_TOOLS_SUPPORT_FILES_H

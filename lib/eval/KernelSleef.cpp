@@ -20,7 +20,7 @@ using Binary = Lanes(Lanes, Lanes);
   template <class... Operands>                                                 \
   __VA_ARGS__ int64_t name(Lanes (*function)(Operands...), SleefBatch &batch,  \
                            int64_t first, int64_t count) {                     \
-    constexpr auto kWidth = int64_t{sizeof(Lanes) / sizeof(double)};           \
+    constexpr auto kWidth = int64_t{sizeof(Lanes)} / 8;                        \
     for (; first + kWidth <= count; first += kWidth) {                         \
       Lanes x;                                                                 \
       std::memcpy(&x, &batch.arguments[0][first], sizeof(x));                  \

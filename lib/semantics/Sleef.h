@@ -38,11 +38,13 @@ using Binary = double(double, double);
   X(erf, u10, Unary)                                                           \
   X(erfc, u15, Unary)
 
+// NOLINTBEGIN(bugprone-macro-parentheses): the arguments are names.
 #define PLEAT_ENTRY(name, accuracy, Signature)                                 \
   extern "C" Signature Sleef_cinz_##name##d1_##accuracy##purec;                \
   inline constexpr Function<Signature> name = {                                \
       "Sleef_cinz_" #name "d1_" #accuracy "purec",                             \
       Sleef_cinz_##name##d1_##accuracy##purec};
+// NOLINTEND(bugprone-macro-parentheses)
 PLEAT_SLEEF_FUNCTIONS(PLEAT_ENTRY)
 #undef PLEAT_ENTRY
 

@@ -94,6 +94,7 @@ PLEAT_INLINE As<N, To> floatToInteger(M &m, N x) {
   constexpr auto kLowest = static_cast<T>(Limits<Result>::min());
   constexpr T kPastHighest =
       2 * static_cast<T>((Limits<Result>::max() >> 1) + 1);
+  // NOLINTNEXTLINE(misc-redundant-expression): the subtraction may round.
   BoolOf<N> below = kLowest - 1 == kLowest ? x < kLowest : x <= kLowest - 1;
   BoolOf<N> inRange = (x < kPastHighest) & !below;
   Result whole = convert<To>(select(inRange, x, 0));

@@ -18,4 +18,4 @@ pleat_unit_test(FormulaTests
 
 pleat_program(pleat-measure-accuracy
   SOURCES MeasureAccuracy.cpp
-  LINK PleatOracle)
+  LINK PleatOracle absl::strings)

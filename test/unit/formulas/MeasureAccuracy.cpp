@@ -4,9 +4,8 @@
 #include "test/unit/formulas/HardCases.h"
 #include "test/unit/formulas/Oracle.h"
 
+#include <absl/strings/numbers.h>
 #include <fmt/format.h>
-
-#include <charconv>
 
 namespace pleat::samples {
 namespace {
@@ -130,7 +129,7 @@ bool measure(const OpInfo &info, ElementType type, uint64_t stride) {
 }
 
 struct Request {
-  uint64_t stride = 1;
+  uint32_t stride = 1;
   std::vector<OpInfo> functions;
   std::vector<ElementType> types;
 };
@@ -147,13 +146,10 @@ std::optional<Request> parse(const std::vector<std::string_view> &words) {
     } else if (words[i] == "f32" || words[i] == "f64") {
       request.types.push_back(words[i] == "f32" ? ElementType::F32
                                                 : ElementType::F64);
-    } else if (words[i] == "--stride" && ++i < words.size()) {
-      uint32_t stride = 0;
-      const char *end = words[i].data() + words[i].size();
-      if (std::from_chars(words[i].data(), end, stride).ptr != end ||
-          stride == 0)
+    } else if (words[i] == "--stride" && i + 1 < words.size()) {
+      std::string text(words[++i]);
+      if (!absl::SimpleAtoi(text, &request.stride) || request.stride == 0)
         return std::nullopt;
-      request.stride = stride;
     } else {
       return std::nullopt;
     }

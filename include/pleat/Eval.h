@@ -1,0 +1,54 @@
+// Evaluates one op, with no IR. Link `Pleat::Eval`, which needs no LLVM. Any
+// thread may call these at any time.
+#ifndef PLEAT_EVAL_H
+#define PLEAT_EVAL_H
+
+#include "pleat/Tensor.h"
+
+#include <string_view>
+
+namespace pleat {
+
+/// Such as "0.1.0".
+std::string_view version();
+
+/// Each kind of fault has a status code of its own. Every other error is an
+/// `InvalidArgument`.
+absl::StatusCode codeOf(FaultKind kind);
+std::optional<FaultKind> faultOf(const absl::Status &status);
+
+/// The op with this mnemonic, such as "floordiv".
+std::optional<OpKind> findOp(std::string_view mnemonic);
+
+/// An op ignores the modes that it does not have.
+struct OpModes {
+  /// By default a signed result is checked, and an unsigned one wraps.
+  std::optional<Overflow> overflow;
+  Rounding rounding = Rounding::HalfEven;
+  /// The result type of `cast` and `bitcast`.
+  std::optional<ElementType> to;
+};
+
+/// Allocates nothing, unless it fails.
+absl::StatusOr<Scalar> evaluate(OpKind op, absl::Span<const Scalar> operands,
+                                const OpModes &modes = {});
+
+/// Broadcasts the operands. The result may be a splat.
+absl::StatusOr<Tensor> evaluateTensors(OpKind op,
+                                       absl::Span<const Tensor> operands,
+                                       const OpModes &modes = {});
+
+/// The type that mixed operands are converted to.
+absl::StatusOr<ElementType> promoteTypes(ElementType a, ElementType b);
+
+/// The type of an op's result, or why it does not take these operands.
+absl::StatusOr<ElementType> inferType(OpKind op,
+                                      absl::Span<const ElementType> operands,
+                                      const OpModes &modes = {});
+
+/// An extent may be `kDynamic`.
+absl::StatusOr<Extents> broadcast(ExtentsRef a, ExtentsRef b);
+
+} // namespace pleat
+
+#endif // PLEAT_EVAL_H

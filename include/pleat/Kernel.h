@@ -1,0 +1,115 @@
+// Custom kernels: the ops that a frontend adds. Needs no MLIR.
+#ifndef PLEAT_KERNEL_H
+#define PLEAT_KERNEL_H
+
+#include "pleat/Tensor.h"
+
+#include <functional>
+#include <map>
+#include <string_view>
+#include <variant>
+
+namespace pleat {
+
+using AttributeValue =
+    std::variant<bool, int64_t, double, std::string, ElementType,
+                 std::vector<int64_t>, std::vector<double>, Tensor>;
+
+/// The attributes of one `pleat.custom` op.
+using Attributes = std::map<std::string, AttributeValue, std::less<>>;
+
+/// Fails if the attribute is not a `T`, or is missing and has no `fallback`.
+template <class T>
+absl::StatusOr<T> getAttribute(const Attributes &attributes,
+                               std::string_view name,
+                               std::optional<T> fallback = std::nullopt) {
+  auto entry = attributes.find(name);
+  if (entry == attributes.end() && fallback)
+    return *fallback;
+  bool isPresent = entry != attributes.end();
+  if (const T *value = isPresent ? std::get_if<T>(&entry->second) : nullptr)
+    return *value;
+  return absl::InvalidArgumentError(
+      "the attribute '" + std::string(name) +
+      (isPresent ? "' has the wrong type" : "' is missing"));
+}
+
+/// What a shape function sees, and fills in.
+struct ShapeQuery {
+  Attributes attributes;
+  std::vector<TensorSpec> inputs;
+  /// For each input, its value if that is known by now. None is a splat.
+  std::vector<std::optional<Tensor>> constants;
+  /// On entry, the outputs as they were declared, if they were.
+  std::vector<TensorSpec> outputs;
+};
+
+/// One call of a kernel. Compute must give each output a value.
+class KernelCall {
+public:
+  /// None is a splat. They live until compute returns.
+  [[nodiscard]] virtual absl::Span<const Tensor> inputs() const = 0;
+  /// The type of each output, and what is known of its shape.
+  [[nodiscard]] virtual absl::Span<const TensorSpec> outputs() const = 0;
+  [[nodiscard]] virtual const Attributes &attributes() const = 0;
+  /// The pointer that the compiled function was called with. Null when folding.
+  [[nodiscard]] virtual void *userData() const = 0;
+
+  /// Returns uninitialized room for an output, which may be empty.
+  virtual absl::StatusOr<void *> allocateOutput(size_t output,
+                                                ExtentsRef shape) = 0;
+  /// Makes an input the value of an output.
+  virtual absl::Status forwardInput(size_t input, size_t output) = 0;
+
+protected:
+  ~KernelCall() = default;
+};
+
+/// Limits one input or output to some element types.
+struct TypeConstraint {
+  enum class On : uint8_t { Input, Output };
+
+  On on = On::Input;
+  size_t index = 0;
+  std::vector<ElementType> types;
+};
+
+/// No callback may throw.
+struct KernelDef {
+  std::string name;
+  /// Of the kernels with one name, an op takes the first that it suits.
+  std::vector<TypeConstraint> constraints;
+  /// The outputs depend on the inputs and attributes alone, and nothing else
+  /// happens. Only then is the op folded, merged, or removed when unused.
+  bool isPure = false;
+
+  /// Makes the state for one op, before its first compute. Optional.
+  std::function<absl::StatusOr<void *>(const Attributes &)> create;
+  /// May run on many threads at once, with one state.
+  std::function<absl::Status(void *state, KernelCall &)> compute;
+  /// Runs once for each state. Optional.
+  std::function<void(void *state)> destroy;
+  /// Without it, the outputs are as declared.
+  std::function<absl::Status(ShapeQuery &)> inferShapes;
+};
+
+/// Add to it only while no other thread uses it.
+class KernelRegistry {
+public:
+  /// Fails without a name or a compute, or if a kernel has the same name and
+  /// constraints.
+  absl::Status add(KernelDef kernel);
+
+  /// In the order in which they were added.
+  [[nodiscard]] const std::vector<std::shared_ptr<const KernelDef>> &
+  list() const {
+    return kernels;
+  }
+
+private:
+  std::vector<std::shared_ptr<const KernelDef>> kernels;
+};
+
+} // namespace pleat
+
+#endif // PLEAT_KERNEL_H

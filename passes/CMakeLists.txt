@@ -6,7 +6,15 @@ pleat_library(PleatPasses MLIR
     fold/Fold.cpp
     fold/Scalars.cpp
     fold/Store.cpp
+    import/BoolText.cpp
+    import/Expansions.cpp
+    import/Expr.cpp
+    import/Import.cpp
+    import/Importer.cpp
     import/SourceText.cpp
+    import/StableHlo.cpp
+    import/StableHloLayout.cpp
+    import/StableHloStructure.cpp
     shapes/InferShapes.cpp
     shapes/ShapeArithmetic.cpp
     simplify/Inline.cpp

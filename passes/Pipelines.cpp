@@ -1,5 +1,6 @@
 // The default pipeline, and the registration of all passes and dialects.
 #include "passes/Dialects.h"
+#include "passes/import/OpaqueDialects.h"
 #include "passes/support/FoldFlags.h"
 #include "passes/support/ModulePass.h"
 #include "pleat/Passes.h"
@@ -47,6 +48,7 @@ struct OptimizePass : ModulePass<OptimizePass> {
 void buildOptimizePipeline(OpPassManager &manager, const FoldOptions &options) {
   FoldOptions quiet;
   quiet.onFault = OnFault::Ignore;
+  manager.addPass(createImportPass());
   manager.addPass(createInlinePass());
   manager.addPass(createInferShapesPass(options));
   manager.addPass(createFoldPass(options));
@@ -59,6 +61,7 @@ void buildOptimizePipeline(OpPassManager &manager, const FoldOptions &options) {
 void registerInputDialects(DialectRegistry &registry) {
   registerAllDialects(registry);
   registerAllExtensions(registry);
+  registerOpaqueDialects(registry);
   registerPleatDialect(registry);
 }
 
@@ -67,6 +70,7 @@ std::vector<std::string> registerPleatPasses(const FoldOptions &defaults) {
   for (const PassAllocatorFunction &create :
        std::initializer_list<PassAllocatorFunction>{
            [defaults] { return std::make_unique<OptimizePass>(defaults); },
+           [] { return createImportPass(); },
            createInlinePass,
            [defaults] { return createInferShapesPass(defaults); },
            [defaults] { return createFoldPass(defaults); },

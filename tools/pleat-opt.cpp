@@ -1,5 +1,6 @@
 // `mlir-opt`, with the pleat dialect and passes.
 #include "passes/Dialects.h"
+#include "passes/import/BoolText.h"
 #include "passes/import/SourceText.h"
 #include "pleat/Passes.h"
 #include "semantics/Errors.h"
@@ -52,8 +53,13 @@ absl::Status run(StringRef inputPath, StringRef outputPath,
   PLEAT_TRY_ASSIGN(auto input, readFile(inputPath));
   PLEAT_TRY_ASSIGN(input, prepareSource(std::move(input)));
   PLEAT_TRY_ASSIGN(auto output, OutputFile::open(outputPath));
-  if (failed(MlirOptMain(output->stream(), std::move(input), registry, config)))
-    return alreadyReported();
+  {
+    raw_ostream &bytes = output->stream();
+    BoolListStream text(bytes);
+    raw_ostream &stream = config.shouldEmitBytecode() ? bytes : text;
+    if (failed(MlirOptMain(stream, std::move(input), registry, config)))
+      return alreadyReported();
+  }
   return output->commit();
 }
 

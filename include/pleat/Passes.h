@@ -15,6 +15,11 @@ class RewritePatternSet;
 
 namespace pleat {
 
+/// What importing does with an op that has no mapping and cannot be lowered.
+enum class UnknownOps : uint8_t { Refuse, Keep };
+
+std::unique_ptr<mlir::Pass>
+createImportPass(UnknownOps unknown = UnknownOps::Refuse);
 std::unique_ptr<mlir::Pass> createFoldPass(const FoldOptions &options = {});
 std::unique_ptr<mlir::Pass> createInlinePass();
 std::unique_ptr<mlir::Pass> createSimplifyPass();

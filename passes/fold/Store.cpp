@@ -63,7 +63,10 @@ void ConstantStore::releaseDeadBlobs(ModuleOp module) {
   walker.addWalk([&](DenseResourceElementsAttr resource) {
     orphans.erase(resource.getRawHandle().getResource());
   });
-  module.walk([&](Operation *op) { walker.walk(op->getAttrDictionary()); });
+  module.walk([&](Operation *op) {
+    for (Attribute attributes : attributesOf(op))
+      walker.walk(attributes);
+  });
 
   Blobs &blobs = Blobs::of(module.getContext());
   for (DenseResourceElementsHandle handle : orphans.values())

@@ -1,5 +1,6 @@
 #include "passes/import/SourceText.h"
 
+#include "passes/import/BoolText.h"
 #include "semantics/Errors.h"
 
 #include "mlir/Bytecode/BytecodeReader.h"
@@ -59,7 +60,10 @@ prepareSource(std::unique_ptr<MemoryBuffer> source) {
   if (text.starts_with("\xFF\xFE") || text.starts_with("\xFE\xFF"))
     return invalid("{}:1: the file is UTF-16; save it as UTF-8", name.str());
   PLEAT_TRY(checkNesting(text, name));
-  if (!text.consume_front("\xEF\xBB\xBF") && !text.contains('\r'))
+  std::optional<std::string> packed = packJaxBools(text);
+  if (packed)
+    text = *packed;
+  if (!text.consume_front("\xEF\xBB\xBF") && !packed && !text.contains('\r'))
     return source;
 
   std::string clean;

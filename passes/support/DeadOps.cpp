@@ -32,6 +32,14 @@ bool isTensorGlue(Operation *op) {
              tensor::FromElementsOp>(op);
 }
 
+SmallVector<Attribute, 2> attributesOf(Operation *op) {
+  SmallVector<Attribute, 2> attributes = {op->getAttrDictionary()};
+  if (!op->isRegistered())
+    if (Attribute properties = op->getPropertiesAsAttribute())
+      attributes.push_back(properties);
+  return attributes;
+}
+
 void eraseDeadOps(Operation *root, function_ref<void(Operation *)> onErase) {
   root->walk<WalkOrder::PostOrder, ReverseIterator>([&](Operation *op) {
     if (!isDead(op))
@@ -54,8 +62,10 @@ void eraseDeadFunctions(ModuleOp module,
       live.insert(&op);
   for (size_t i = 0; i < live.size(); ++i)
     live[i]->walk([&](Operation *op) {
-      if (!isa_and_present<PleatDialect>(op->getDialect()))
-        op->getAttrDictionary().walk([&](SymbolRefAttr reference) {
+      if (isa_and_present<PleatDialect>(op->getDialect()))
+        return;
+      for (Attribute attributes : attributesOf(op))
+        attributes.walk([&](SymbolRefAttr reference) {
           if (Operation *target = symbols.lookup(reference.getRootReference()))
             live.insert(target);
         });

@@ -8,6 +8,10 @@ namespace pleat {
 /// Whether `op` is one of the `tensor` ops that folding sees through.
 bool isTensorGlue(mlir::Operation *op);
 
+/// All that `op` mentions. An unregistered op's dictionary lacks its
+/// properties.
+llvm::SmallVector<mlir::Attribute, 2> attributesOf(mlir::Operation *op);
+
 /// Erases the unused pleat ops, constants and tensor glue, and each
 /// `pleat.keep` that is not needed. `onErase` sees each op first.
 void eraseDeadOps(mlir::Operation *root,

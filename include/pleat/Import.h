@@ -1,0 +1,68 @@
+// Teaches `--pleat-import` and `--pleat-fold-in-place` another dialect.
+// docs/importing.md has an example.
+#ifndef PLEAT_IMPORT_H
+#define PLEAT_IMPORT_H
+
+#include "pleat/Dialect.h"
+
+#include "mlir/IR/DialectRegistry.h"
+
+#include <memory>
+
+namespace pleat {
+
+/// Builds the pleat ops that stand for one op, at that op's location.
+class ImportBuilder : public mlir::ImplicitLocOpBuilder {
+public:
+  virtual ~ImportBuilder() = default;
+
+  /// Gives up on the op, and says why. Whatever was built is dropped.
+  virtual void refuse(const llvm::Twine &reason) = 0;
+
+  /// Says that the op has no defined result if any element of the bool
+  /// `condition` is true. Folding in place then warns, and leaves the op.
+  virtual void undefinedWhere(mlir::Value condition,
+                              const llvm::Twine &reason) = 0;
+
+protected:
+  using ImplicitLocOpBuilder::ImplicitLocOpBuilder;
+};
+
+/// What the ops of one dialect mean. Threads may share it.
+class Mapping {
+public:
+  virtual ~Mapping() = default;
+
+  /// Returns a value for each result of `op`, or none if it does not know the
+  /// op. `op` must not be changed. `operands` stand for its operands; one for a
+  /// bare scalar may be a tensor. A value is broadcast to its result's shape.
+  virtual llvm::SmallVector<mlir::Value>
+  map(ImportBuilder &builder, mlir::Operation *op,
+      mlir::ValueRange operands) const = 0;
+
+  /// Builds the constant that replaces a folded result of `op`, or returns
+  /// null. By default it asks the dialect's `materializeConstant`.
+  virtual mlir::Value createConstant(mlir::OpBuilder &builder,
+                                     mlir::Operation *op,
+                                     mlir::TypedAttr value) const;
+
+  /// Whether such a constant may hold a `dense_resource`.
+  [[nodiscard]] virtual bool takesResources() const { return true; }
+};
+
+/// Sets the mapping for the ops whose names begin with `dialect` and a dot. The
+/// dialect need not be registered. Call it before any pass runs.
+void addMapping(mlir::MLIRContext *context, llvm::StringRef dialect,
+                std::unique_ptr<Mapping> mapping);
+
+/// Adds an `M` for `M::kDialect` to each context made from `registry`.
+template <class M>
+void registerMapping(mlir::DialectRegistry &registry) {
+  registry.addExtension(+[](mlir::MLIRContext *context, PleatDialect *) {
+    addMapping(context, M::kDialect, std::make_unique<M>());
+  });
+}
+
+} // namespace pleat
+
+#endif // PLEAT_IMPORT_H

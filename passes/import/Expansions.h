@@ -1,0 +1,39 @@
+// Ops that several dialects have and Pleat lacks, built from those it has.
+#ifndef PLEAT_PASSES_IMPORT_EXPANSIONS_H
+#define PLEAT_PASSES_IMPORT_EXPANSIONS_H
+
+#include "passes/import/Expr.h"
+
+namespace pleat::expand {
+
+Expr logicalShift(Expr x, Expr count);
+Expr arithmeticShift(Expr x, Expr count);
+Expr popCount(Expr x);
+Expr leadingZeros(Expr x);
+
+/// A negative exponent gives 0, unless the base is 1 or -1.
+Expr integerPower(Expr base, Expr exponent);
+
+/// Computes a 16-bit float in `f32`, so that it is rounded just once.
+Expr widened(Expr x, llvm::function_ref<Expr(Expr)> compute);
+
+Expr isFinite(Expr x);
+Expr copySign(Expr magnitude, Expr sign);
+Expr nextAfter(Expr from, Expr toward);
+Expr cubeRoot(Expr x);
+Expr inverseErf(Expr x);
+Expr logGamma(Expr x);
+Expr digamma(Expr x);
+Expr reducePrecision(Expr x, int64_t exponentBits, int64_t mantissaBits);
+
+/// Pads one axis of a static tensor. A negative edge cuts instead.
+absl::StatusOr<Expr> pad(Expr x, Expr filler, int64_t axis, int64_t low,
+                         int64_t high, int64_t interior = 0);
+
+/// `x` with `update` in place of the window at `starts`, which are `i64`
+/// scalars that keep it in bounds.
+Expr overwrite(Expr x, Expr update, llvm::ArrayRef<Expr> starts);
+
+} // namespace pleat::expand
+
+#endif // PLEAT_PASSES_IMPORT_EXPANSIONS_H

@@ -1,0 +1,127 @@
+#include "passes/import/Expr.h"
+
+#include "dialect/Constants.h"
+
+using namespace mlir;
+
+namespace pleat {
+
+Expr Expr::index(Importer &importer, int64_t value) {
+  return {importer,
+          ConstantOp::create(importer, importer.getI64IntegerAttr(value))};
+}
+
+Expr Expr::iota(Importer &importer, int64_t count) {
+  auto type = RankedTensorType::get({count}, importer.getI64Type());
+  return {importer, IotaOp::create(importer, type, 0)};
+}
+
+Axes Expr::shape() const {
+  Shape extents = shapeOf(value.getType()).value_or(Shape());
+  return {extents.begin(), extents.end()};
+}
+
+Expr Expr::like(double number) const {
+  if (!is(kFloats))
+    return fromBits(static_cast<int64_t>(std::clamp(number, -0x1p62, 0x1p62)));
+  return with(ConstantOp::create(*importer, FloatAttr::get(element(), number)));
+}
+
+Expr Expr::fromBits(uint64_t bits) const {
+  bits &= llvm::maskTrailingOnes<uint64_t>(bitWidth());
+  return with(
+      ConstantOp::create(*importer, makeSplat(element(), {type(), bits})));
+}
+
+Expr Expr::build(OpKind kind, ArrayRef<Value> operands, Overflow mode) const {
+  // The mode is spelled out only where it matters.
+  bool matters =
+      is(kIntegers) && mode != defaultOverflow(type()) &&
+      !llvm::is_contained(
+          {OpKind::Min, OpKind::Max, OpKind::Clamp, OpKind::Sign}, kind);
+  return with(createElementwise(*importer, importer->getLoc(), kind, operands,
+                                matters ? std::optional(mode) : std::nullopt));
+}
+
+Expr Expr::cast(Type to, Overflow mode) const {
+  if (to == element())
+    return *this;
+  bool matters = isInteger(*elementTypeOf(to)) && !is(kBool);
+  return with(CastOp::create(*importer, value, to,
+                             matters ? std::optional(mode) : std::nullopt));
+}
+
+Expr Expr::cast(ElementType to, Overflow mode) const {
+  return cast(mlirTypeOf(value.getContext(), to), mode);
+}
+
+Expr Expr::bitcast(Type to) const {
+  return to == element() ? *this
+                         : with(BitcastOp::create(*importer, value, to));
+}
+
+Expr Expr::asUnsigned() const {
+  return bitcast(importer->getIntegerType(bitWidth(), /*isSigned=*/false));
+}
+
+Expr Expr::asSigned() const {
+  return is(kSigned) ? *this : bitcast(importer->getIntegerType(bitWidth()));
+}
+
+Expr Expr::reshape(ArrayRef<int64_t> to) const {
+  return ArrayRef<int64_t>(shape()) == to
+             ? *this
+             : with(ReshapeOp::create(*importer, value, to));
+}
+
+Expr Expr::broadcast(ArrayRef<int64_t> to) const {
+  return ArrayRef<int64_t>(shape()) == to
+             ? *this
+             : with(BroadcastToOp::create(*importer, value, to));
+}
+
+Expr Expr::transpose(ArrayRef<int64_t> permutation) const {
+  return ArrayRef<int64_t>(firstAxes(shape().size())) == permutation
+             ? *this
+             : with(TransposeOp::create(*importer, value, permutation));
+}
+
+Expr Expr::slice(int64_t axis, int64_t start, int64_t stop,
+                 int64_t step) const {
+  Axes extents = shape();
+  if (start == 0 && step == 1 && axis < std::ssize(extents) &&
+      stop == extents[axis])
+    return *this;
+  return with(SliceOp::create(*importer, value, Axes{start}, Axes{stop},
+                              step == 1 ? Axes() : Axes{step}, Axes{axis}));
+}
+
+Expr Expr::reverse(int64_t axis) const {
+  return with(
+      SliceOp::create(*importer, value, Axes(), Axes(), Axes{-1}, Axes{axis}));
+}
+
+Expr Expr::gather(int64_t axis, Expr indices) const {
+  return with(GatherOp::create(*importer, value, indices.value, axis));
+}
+
+Expr Expr::concat(int64_t axis, Expr next) const {
+  return with(ConcatOp::create(*importer, Values{value, next.value}, axis));
+}
+
+Expr Expr::place(ArrayRef<int64_t> axes, int64_t rank) const {
+  Axes extents = shape();
+  if (extents.empty())
+    return *this;
+  Axes order = firstAxes(axes.size());
+  llvm::sort(order, [&](int64_t a, int64_t b) { return axes[a] < axes[b]; });
+  Expr sorted = transpose(order);
+  if (std::ssize(axes) == rank)
+    return sorted;
+  Axes spread(rank, 1);
+  for (auto [axis, extent] : llvm::zip(axes, extents))
+    spread[axis] = extent;
+  return sorted.reshape(spread);
+}
+
+} // namespace pleat

@@ -1,0 +1,124 @@
+// Pleat ops written as C++ expressions, for the mappings.
+//
+// Integer arithmetic wraps. A number takes the type of the expression beside
+// it. Operands that an op does not take give an op that the importer refuses.
+#ifndef PLEAT_PASSES_IMPORT_EXPR_H
+#define PLEAT_PASSES_IMPORT_EXPR_H
+
+#include "passes/import/Importer.h"
+
+#include "mlir/IR/TypeUtilities.h"
+
+namespace pleat {
+
+using Axes = llvm::SmallVector<int64_t>;
+
+class Expr {
+public:
+  Expr(Importer &importer, mlir::Value value)
+      : importer(&importer), value(value) {}
+
+  /// An `i64` scalar, and the `i64` vector 0, 1, … `count` - 1.
+  static Expr index(Importer &importer, int64_t value);
+  static Expr iota(Importer &importer, int64_t count);
+
+  // NOLINTNEXTLINE(google-explicit-constructor)
+  operator mlir::Value() const { return value; }
+  [[nodiscard]] Expr with(mlir::Value other) const {
+    return {*importer, other};
+  }
+
+  [[nodiscard]] mlir::Type element() const {
+    return mlir::getElementTypeOrSelf(value);
+  }
+  [[nodiscard]] ElementType type() const { return *elementTypeOf(element()); }
+  [[nodiscard]] bool is(TypeSet set) const { return isIn(type(), set); }
+  [[nodiscard]] int64_t bitWidth() const { return 8 * byteWidth(type()); }
+  [[nodiscard]] Axes shape() const;
+
+  /// A scalar of this element type. An integer is cut to its width.
+  [[nodiscard]] Expr like(Expr other) const { return other; }
+  [[nodiscard]] Expr like(double number) const;
+  [[nodiscard]] Expr like(std::integral auto number) const {
+    return is(kFloats) ? like(static_cast<double>(number))
+                       : fromBits(static_cast<uint64_t>(number));
+  }
+  [[nodiscard]] Expr fromBits(uint64_t bits) const;
+
+  template <class... Rest>
+  [[nodiscard]] Expr apply(OpKind kind, Rest... rest) const {
+    return applyIn(Overflow::Wrap, kind, rest...);
+  }
+  template <class... Rest>
+  [[nodiscard]] Expr applyIn(Overflow mode, OpKind kind, Rest... rest) const {
+    return build(kind, {value, like(rest)...}, mode);
+  }
+  [[nodiscard]] Expr build(OpKind kind, llvm::ArrayRef<mlir::Value> operands,
+                           Overflow mode = Overflow::Wrap) const;
+
+  /// `this ? a : b`, where at least one is an expression.
+  template <class A, class B>
+  [[nodiscard]] Expr select(A a, B b) const {
+    if constexpr (std::is_same_v<A, Expr>)
+      return apply(OpKind::Select, a, a.like(b));
+    else
+      return apply(OpKind::Select, b.like(a), b);
+  }
+
+  [[nodiscard]] Expr cast(mlir::Type to, Overflow mode = Overflow::Wrap) const;
+  [[nodiscard]] Expr cast(ElementType to, Overflow mode = Overflow::Wrap) const;
+  [[nodiscard]] Expr bitcast(mlir::Type to) const;
+  /// The bits, as an integer of the same width.
+  [[nodiscard]] Expr asUnsigned() const;
+  [[nodiscard]] Expr asSigned() const;
+
+  /// These build nothing where they would change nothing.
+  [[nodiscard]] Expr reshape(llvm::ArrayRef<int64_t> to) const;
+  [[nodiscard]] Expr broadcast(llvm::ArrayRef<int64_t> to) const;
+  [[nodiscard]] Expr transpose(llvm::ArrayRef<int64_t> permutation) const;
+  [[nodiscard]] Expr slice(int64_t axis, int64_t start, int64_t stop,
+                           int64_t step = 1) const;
+  [[nodiscard]] Expr reverse(int64_t axis) const;
+  [[nodiscard]] Expr gather(int64_t axis, Expr indices) const;
+  [[nodiscard]] Expr concat(int64_t axis, Expr next) const;
+
+  /// Moves axis `i` to `axes[i]` of `rank` axes. The others have extent 1.
+  [[nodiscard]] Expr place(llvm::ArrayRef<int64_t> axes, int64_t rank) const;
+
+  Importer *importer;
+  mlir::Value value;
+};
+
+#define PLEAT_OPERATOR(symbol, Kind)                                           \
+  Expr operator symbol(Expr a, auto b) { return a.apply(OpKind::Kind, b); }    \
+  Expr operator symbol(std::floating_point auto a, Expr b) {                   \
+    return b.like(a).apply(OpKind::Kind, b);                                   \
+  }
+PLEAT_OPERATOR(+, Add)
+PLEAT_OPERATOR(-, Sub)
+PLEAT_OPERATOR(*, Mul)
+PLEAT_OPERATOR(/, Div)
+PLEAT_OPERATOR(&, BitAnd)
+PLEAT_OPERATOR(|, BitOr)
+PLEAT_OPERATOR(^, BitXor)
+PLEAT_OPERATOR(<<, Shl)
+PLEAT_OPERATOR(>>, Shr)
+PLEAT_OPERATOR(<, Lt)
+PLEAT_OPERATOR(<=, Le)
+PLEAT_OPERATOR(>, Gt)
+PLEAT_OPERATOR(>=, Ge)
+#undef PLEAT_OPERATOR
+
+inline Expr operator-(Expr x) { return x.apply(OpKind::Neg); }
+inline Expr operator~(Expr x) { return x.apply(OpKind::BitNot); }
+Expr eq(Expr a, auto b) { return a.apply(OpKind::Eq, b); }
+Expr ne(Expr a, auto b) { return a.apply(OpKind::Ne, b); }
+
+/// 0, 1, … `count` - 1.
+inline Axes firstAxes(int64_t count) {
+  return llvm::to_vector_of<int64_t>(llvm::seq(count));
+}
+
+} // namespace pleat
+
+#endif // PLEAT_PASSES_IMPORT_EXPR_H

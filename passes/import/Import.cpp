@@ -1,0 +1,141 @@
+// `--pleat-import`: replaces other dialects' ops by pleat ops.
+#include "passes/import/Importer.h"
+#include "passes/import/StableHlo.h"
+#include "passes/support/DeadOps.h"
+#include "passes/support/ModulePass.h"
+#include "pleat/Passes.h"
+
+#include "mlir/Dialect/Func/IR/FuncOps.h"
+#include "mlir/Dialect/SCF/IR/SCF.h"
+#include "mlir/Dialect/Tensor/IR/Tensor.h"
+#include "mlir/Pass/PassManager.h"
+
+using namespace mlir;
+
+namespace pleat {
+namespace {
+
+/// Whether the lowering takes the ops of this op's dialect as they are.
+bool isNative(Operation *op) {
+  return llvm::is_contained({"affine", "arith", "bufferization", "builtin",
+                             "cf", "func", "index", "linalg", "llvm", "math",
+                             "memref", "pleat", "scf", "tensor", "ub",
+                             "vector"},
+                            op->getName().getDialectNamespace());
+}
+
+/// Whether the lowering can pass a fault out of this op's regions.
+bool carriesFaults(Operation *op) {
+  return isa<ModuleOp, func::FuncOp, scf::IfOp, scf::ForOp, scf::WhileOp>(op);
+}
+
+class ModuleImporter {
+public:
+  ModuleImporter(MLIRContext *context, bool keepsUnknown)
+      : importer(context, Importer::Purpose::Run), keepsUnknown(keepsUnknown) {}
+
+  /// Stops at the first op that cannot be imported.
+  LogicalResult importRegions(Operation *parent, bool mapsNative) {
+    mapsNative &= carriesFaults(parent);
+    for (Region &region : parent->getRegions())
+      for (Block &block : region)
+        for (Operation *op = block.empty() ? nullptr : &block.front(); op;)
+          if (failed(importAndAdvance(op, mapsNative)))
+            return failure();
+    return success();
+  }
+
+  bool sawStableHlo = false;
+
+private:
+  LogicalResult importAndAdvance(Operation *&cursor, bool mapsNative) {
+    Operation *op = std::exchange(cursor, cursor->getNextNode());
+    if (isNative(op)) {
+      bool stays = !mapsNative || isTensorGlue(op) ||
+                   op->hasTrait<OpTrait::ConstantLike>() || !mappingOf(op) ||
+                   !replace(op).ok();
+      return stays ? importRegions(op, mapsNative) : success();
+    }
+
+    sawStableHlo |= mappingOf(op) == &stableHloMapping();
+    absl::Status status = checkPlace(op);
+    if (status.ok()) {
+      Block *block = op->getBlock();
+      Operation *previous = op->getPrevNode();
+      absl::StatusOr<bool> rewritten = rewriteHloStructure(op);
+      // What its regions held is still to be imported.
+      if (rewritten.value_or(false))
+        cursor = previous ? previous->getNextNode() : &block->front();
+      status = rewritten.value_or(true) ? rewritten.status() : replace(op);
+    }
+    if (status.ok())
+      return success();
+    if (keepsUnknown && absl::IsUnimplemented(status))
+      return importRegions(op, mapsNative);
+    return emitError(op->getLoc())
+           << "cannot import '" << op->getName() << "': " << messageOf(status);
+  }
+
+  /// MLIR lets an unregistered op end a block, and use its own result.
+  static absl::Status checkPlace(Operation *op) {
+    if (!op->getNextNode() && !isa<ModuleOp>(op->getParentOp()))
+      return unsupported("it ends its block");
+    for (Operation *user : op->getUsers())
+      if (op->isAncestor(user))
+        return invalid("it uses its own result");
+    return absl::OkStatus();
+  }
+
+  absl::Status replace(Operation *op) {
+    importer.setInsertionPoint(op);
+    PLEAT_TRY_ASSIGN(Values results, importer.import(op));
+    op->replaceAllUsesWith(results);
+    op->erase();
+    return absl::OkStatus();
+  }
+
+  Importer importer;
+  bool keepsUnknown;
+};
+
+struct ImportPass : ModulePass<ImportPass> {
+  MLIR_DEFINE_EXPLICIT_INTERNAL_INLINE_TYPE_ID(ImportPass)
+  static constexpr StringLiteral kArgument = "pleat-import";
+  static constexpr StringLiteral kDescription =
+      "Turn StableHLO, TOSA, arith, math, tensor and linalg ops into pleat ops";
+
+  explicit ImportPass(UnknownOps unknown) {
+    keepUnknown = unknown == UnknownOps::Keep;
+  }
+  ImportPass(const ImportPass &other) : ModulePass(other) {}
+
+  void getDependentDialects(DialectRegistry &registry) const override {
+    registry.insert<PleatDialect, func::FuncDialect, scf::SCFDialect,
+                    tensor::TensorDialect>();
+  }
+
+  void runOnOperation() override {
+    ModuleImporter importer(&getContext(), keepUnknown);
+    if (failed(importer.importRegions(getOperation(), /*mapsNative=*/true)))
+      return signalPassFailure();
+    if (!importer.sawStableHlo)
+      return;
+    // JAX prints even `where` and `//` as calls, which would hide constants.
+    OpPassManager manager(ModuleOp::getOperationName());
+    manager.addPass(createInlinePass());
+    if (failed(runPipeline(manager, getOperation())))
+      signalPassFailure();
+  }
+
+  Option<bool> keepUnknown{
+      *this, "keep-unknown",
+      llvm::cl::desc("Leave the ops that cannot be imported, and do not fail")};
+};
+
+} // namespace
+
+std::unique_ptr<Pass> createImportPass(UnknownOps unknown) {
+  return std::make_unique<ImportPass>(unknown);
+}
+
+} // namespace pleat

@@ -1,0 +1,226 @@
+#include "passes/import/Importer.h"
+
+#include "dialect/Constants.h"
+#include "dialect/Inference.h"
+#include "semantics/Faults.h"
+
+#include "mlir/Dialect/Tensor/IR/Tensor.h"
+#include "mlir/IR/TypeUtilities.h"
+#include "llvm/Support/SaveAndRestore.h"
+
+using namespace mlir;
+
+namespace pleat {
+namespace {
+
+/// A body is applied many times, so nested ones multiply.
+constexpr int kMaxBodyDepth = 2;
+
+/// The mappings that users added. The pleat dialect holds them for a context.
+struct AddedMappings : DialectInterface::Base<AddedMappings> {
+  MLIR_DEFINE_EXPLICIT_INTERNAL_INLINE_TYPE_ID(AddedMappings)
+  explicit AddedMappings(Dialect *dialect) : Base(dialect) {}
+
+  llvm::StringMap<std::unique_ptr<Mapping>> byDialect;
+};
+
+/// What the verifier checks, as a status rather than a diagnostic.
+absl::Status checkBuilt(Operation *op) {
+  if (!isValueOp(op))
+    return absl::OkStatus();
+  absl::Status status = inferElementType(op).status();
+  if (!status.ok())
+    return invalid("{} {}", op->getName().getStringRef().str(),
+                   messageOf(status));
+  Knowledge types;
+  return refineShape(op, types).status();
+}
+
+} // namespace
+
+absl::Status checkTypes(TypeRange types) {
+  for (Type type : types)
+    if (!checkSupported(type).ok())
+      return unsupported("Pleat lacks the type {}", toString(type));
+  return absl::OkStatus();
+}
+
+void addMapping(MLIRContext *context, StringRef dialect,
+                std::unique_ptr<Mapping> mapping) {
+  auto *own = context->getOrLoadDialect<PleatDialect>();
+  if (!own->getRegisteredInterface<AddedMappings>())
+    own->addInterfaces<AddedMappings>();
+  own->getRegisteredInterface<AddedMappings>()->byDialect[dialect] =
+      std::move(mapping);
+}
+
+const Mapping *mappingOf(Operation *op) {
+  StringRef dialect = op->getName().getDialectNamespace();
+  if (auto *added = op->getContext()
+                        ->getLoadedDialect<PleatDialect>()
+                        ->getRegisteredInterface<AddedMappings>())
+    if (auto known = added->byDialect.find(dialect);
+        known != added->byDialect.end())
+      return known->second.get();
+  return llvm::StringSwitch<const Mapping *>(dialect)
+      .Cases({"stablehlo", "chlo"}, &stableHloMapping())
+      .Default(nullptr);
+}
+
+Value Mapping::createConstant(OpBuilder &builder, Operation *op,
+                              TypedAttr value) const {
+  Dialect *dialect = op->getDialect();
+  Operation *constant =
+      dialect ? dialect->materializeConstant(builder, value, value.getType(),
+                                             op->getLoc())
+              : nullptr;
+  return constant ? constant->getResult(0) : nullptr;
+}
+
+Values BuiltinMapping::map(ImportBuilder &builder, Operation *op,
+                           ValueRange operands) const {
+  // Nothing but an importer is ever given a built-in mapping.
+  auto &importer = static_cast<Importer &>(builder);
+  Mapped mapped = build(importer, op, operands);
+  importer.fail(mapped.status());
+  return mapped.value_or(Values());
+}
+
+void Importer::refuse(const Twine &reason) {
+  fail(unsupported("{}", reason.str()));
+}
+
+void Importer::undefinedWhere(Value condition, const Twine &reason) {
+  if (purpose == Purpose::FoldInPlace)
+    hazards.push_back({condition, reason.str()});
+}
+
+Mapped Importer::applyMapping(Operation *op) {
+  if (op->getNumResults() == 1)
+    if (TypedAttr value = constantAttributeOf(op->getResult(0)))
+      return Values{ConstantOp::create(*this, value)};
+  const Mapping *mapping = mappingOf(op);
+  if (!mapping)
+    return unknownOp();
+  Values results = mapping->map(
+      *this, op, llvm::map_to_vector(op->getOperands(), [&](Value operand) {
+        return values.lookupOrDefault(operand);
+      }));
+  PLEAT_TRY(std::exchange(failure, absl::OkStatus()));
+  if (results.empty() || llvm::is_contained(results, nullptr))
+    return unknownOp();
+  if (results.size() != op->getNumResults())
+    return invalid("it gives {} results, but declares {}", results.size(),
+                   op->getNumResults());
+  return results;
+}
+
+Mapped Importer::applyBody(Region &body, ValueRange arguments) {
+  llvm::SaveAndRestore nested(depth, depth + 1);
+  if (depth > kMaxBodyDepth)
+    return unsupported("its regions are nested too deeply");
+  if (!body.hasOneBlock() || body.front().empty() ||
+      body.getNumArguments() != arguments.size())
+    return invalid("its body must be one block with {} arguments",
+                   arguments.size());
+  for (auto [parameter, argument] : llvm::zip(body.getArguments(), arguments))
+    if (argument)
+      values.map(parameter, argument);
+
+  auto isScalar = [](Type type) { return shapeOf(type) == Shape(); };
+  // An unregistered op's region need not define a value before its use.
+  DenseSet<Operation *> applied;
+  for (Operation &op : body.front()) {
+    for (Value operand : op.getOperands())
+      if (Operation *source = operand.getDefiningOp();
+          source && source->getParentRegion() == &body &&
+          !applied.contains(source))
+        return invalid("its body uses a value before defining it");
+    if (!op.getNextNode())
+      break;
+    Mapped results = llvm::all_of(op.getResultTypes(), isScalar)
+                         ? applyMapping(&op)
+                         : unsupported("it is not on scalars");
+    if (!results.ok())
+      return absl::Status(results.status().code(),
+                          fmt::format("its body has '{}': {}",
+                                      op.getName().getStringRef().str(),
+                                      messageOf(results.status())));
+    values.map(op.getResults(), *results);
+    applied.insert(&op);
+  }
+  Values yielded;
+  for (Value value : body.front().back().getOperands())
+    yielded.push_back(values.lookupOrDefault(value));
+  for (Operation &op : body.front())
+    for (Value result : op.getResults())
+      values.erase(result);
+  for (Value parameter : body.getArguments())
+    values.erase(parameter);
+  return yielded;
+}
+
+absl::StatusOr<Value> Importer::conform(Value value, Type declared) {
+  PLEAT_TRY(checkTypes({value.getType(), declared}));
+  Type element = getElementTypeOrSelf(declared);
+  if (elementTypeOf(value.getType()) != elementTypeOf(element))
+    return invalid("it gives {}, but is declared as {}",
+                   toString(value.getType()), toString(declared));
+  if (getElementTypeOrSelf(value) != element)
+    value = CastOp::create(*this, value, element);
+
+  // A fold in place sees every scalar as a tensor of rank 0.
+  bool wantsTensor = purpose != Purpose::Run || isa<TensorType>(declared);
+  MaybeShape shape = shapeOf(declared);
+  MaybeShape found = shapeOf(value.getType());
+  bool isStill = !found || isStatic(*found);
+  if (shape && isStatic(*shape) && isStill &&
+      (found != shape || (wantsTensor && !isa<TensorType>(value.getType()))))
+    value = BroadcastToOp::create(*this, value, asArray(*shape));
+
+  if (purpose != Purpose::Run || value.getType() == declared)
+    return value;
+  if (!wantsTensor && shapeOf(value.getType()) == Shape())
+    return tensor::ExtractOp::create(*this, value, ValueRange()).getResult();
+  if (!tensor::CastOp::areCastCompatible(value.getType(), declared))
+    return invalid("it gives {}, but is declared as {}",
+                   toString(value.getType()), toString(declared));
+  return tensor::CastOp::create(*this, declared, value).getResult();
+}
+
+Mapped Importer::importChecked(Operation *op) {
+  PLEAT_TRY_ASSIGN(Values results, applyMapping(op));
+  for (Operation *added : built)
+    PLEAT_TRY(checkBuilt(added));
+  size_t checked = built.size();
+  for (auto [result, type] : llvm::zip(results, op->getResultTypes())) {
+    PLEAT_TRY_ASSIGN(result, conform(result, type));
+  }
+  for (Operation *added : ArrayRef(built).drop_front(checked))
+    PLEAT_TRY(checkBuilt(added));
+  return results;
+}
+
+Mapped Importer::import(Operation *op) {
+  built.clear();
+  hazards.clear();
+  setLoc(op->getLoc());
+  Mapped results = importChecked(op);
+  if (!results.ok())
+    hazards.clear();
+
+  auto isWanted = [&](Value value) {
+    return !value.use_empty() ||
+           (results.ok() && llvm::is_contained(*results, value)) ||
+           llvm::any_of(hazards, [&](const Hazard &hazard) {
+             return hazard.condition == value;
+           });
+  };
+  for (Operation *&added : llvm::reverse(built))
+    if (llvm::none_of(added->getResults(), isWanted))
+      std::exchange(added, nullptr)->erase();
+  llvm::erase(built, nullptr);
+  return results;
+}
+
+} // namespace pleat

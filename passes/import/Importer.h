@@ -1,0 +1,97 @@
+// Applies the mappings, one op at a time, for both passes that use them.
+#ifndef PLEAT_PASSES_IMPORT_IMPORTER_H
+#define PLEAT_PASSES_IMPORT_IMPORTER_H
+
+#include "dialect/Types.h"
+#include "pleat/Import.h"
+#include "semantics/Errors.h"
+
+#include "mlir/IR/IRMapping.h"
+
+namespace pleat {
+
+using Values = llvm::SmallVector<mlir::Value>;
+
+/// An `unsupported` status if the op is beyond Pleat, and an `invalid` one if
+/// it is malformed.
+using Mapped = absl::StatusOr<Values>;
+
+template <class... Args>
+absl::Status unsupported(fmt::format_string<Args...> format, Args &&...args) {
+  return absl::UnimplementedError(
+      fmt::format(format, std::forward<Args>(args)...));
+}
+
+inline absl::Status unknownOp() { return unsupported("it has no mapping"); }
+
+/// `unsupported` unless the dialect has all of `types`.
+absl::Status checkTypes(mlir::TypeRange types);
+
+const Mapping *mappingOf(mlir::Operation *op);
+
+class Importer final : public ImportBuilder, public mlir::OpBuilder::Listener {
+public:
+  enum class Purpose : uint8_t { Run, FoldInPlace };
+
+  /// What `undefinedWhere` was told.
+  struct Hazard {
+    mlir::Value condition;
+    std::string reason;
+  };
+
+  Importer(mlir::MLIRContext *context, Purpose purpose)
+      : ImportBuilder(mlir::UnknownLoc::get(context), context, this),
+        purpose(purpose) {}
+
+  /// Builds verified ops at the insertion point. A failure leaves nothing.
+  Mapped import(mlir::Operation *op);
+
+  /// Applies a region's one block of scalar ops to whole tensors.
+  Mapped applyBody(mlir::Region &body, mlir::ValueRange arguments);
+
+  /// The mode for an overflow that gives poison. A program may compute poison
+  /// so long as it does not use it, so running one must not fault.
+  [[nodiscard]] Overflow poisonMode() const {
+    return purpose == Purpose::Run ? Overflow::Wrap : Overflow::Check;
+  }
+
+  void fail(absl::Status status) { failure.Update(std::move(status)); }
+  void refuse(const llvm::Twine &reason) override;
+  void undefinedWhere(mlir::Value condition,
+                      const llvm::Twine &reason) override;
+
+  const Purpose purpose;
+  /// What stands for each source value. A missing one stands for itself.
+  mlir::IRMapping values;
+  /// What the last `import` built, and what it was told.
+  llvm::SmallVector<mlir::Operation *> built;
+  llvm::SmallVector<Hazard> hazards;
+
+private:
+  void notifyOperationInserted(mlir::Operation *op, InsertPoint) override {
+    built.push_back(op);
+  }
+  Mapped applyMapping(mlir::Operation *op);
+  Mapped importChecked(mlir::Operation *op);
+  absl::StatusOr<mlir::Value> conform(mlir::Value value, mlir::Type declared);
+
+  absl::Status failure;
+  int depth = 0;
+};
+
+/// The base of Pleat's own mappings, which report through a status.
+class BuiltinMapping : public Mapping {
+public:
+  Values map(ImportBuilder &builder, mlir::Operation *op,
+             mlir::ValueRange operands) const final;
+
+private:
+  virtual Mapped build(Importer &importer, mlir::Operation *op,
+                       mlir::ValueRange operands) const = 0;
+};
+
+const Mapping &stableHloMapping();
+
+} // namespace pleat
+
+#endif // PLEAT_PASSES_IMPORT_IMPORTER_H

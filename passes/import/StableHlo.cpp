@@ -1,0 +1,378 @@
+// The elementwise ops. Where the specification is silent, they follow XLA.
+#include "passes/import/StableHlo.h"
+
+#include "dialect/Constants.h"
+#include "passes/import/Expansions.h"
+#include "semantics/Faults.h"
+
+using namespace mlir;
+
+namespace pleat {
+namespace {
+
+using enum OpKind;
+
+std::string textOf(Attribute attribute) {
+  std::string text;
+  if (attribute)
+    llvm::raw_string_ostream(text) << attribute;
+  return text;
+}
+
+using Computed = absl::StatusOr<Expr>;
+
+/// An op whose operands have one shape. All but the first `conditions` of them
+/// have one element type too, which is among `types`.
+struct Elementwise {
+  StringRef name;
+  size_t arity;
+  TypeSet types;
+  Computed (*compute)(const HloOp &);
+  /// A bit for each operand that may have rank 0 instead.
+  unsigned scalars = 0;
+  size_t conditions = 0;
+};
+
+template <OpKind kind>
+Computed direct(const HloOp &x) {
+  return x[0].build(kind, Values(x.operands));
+}
+
+template <OpKind kind, OpKind onBools>
+Computed orLogic(const HloOp &x) {
+  return x[0].apply(x[0].is(kBool) ? onBools : kind, x[1]);
+}
+
+template <Expr (*function)(Expr)>
+Computed unary(const HloOp &x) {
+  return function(x[0]);
+}
+
+template <Expr (*function)(Expr, Expr)>
+Computed binary(const HloOp &x) {
+  return function(x[0], x[1]);
+}
+
+template <OpKind kind>
+Computed divide(const HloOp &x) {
+  if (x[0].is(kFloats))
+    return x[0].apply(kind, x[1]);
+  Expr isZero = eq(x[1], 0);
+  return isZero.select(kind == Div ? x[0].like(-1) : x[0],
+                       x[0].apply(kind, isZero.select(1, x[1])));
+}
+
+Computed power(const HloOp &x) {
+  return x[0].is(kFloats) ? x[0].apply(Pow, x[1])
+                          : expand::integerPower(x[0], x[1]);
+}
+
+Computed clamp(const HloOp &x) {
+  return x[1].is(kBool) ? (x[1] | x[0]) & x[2] : x[1].apply(Clamp, x[0], x[2]);
+}
+
+template <int sign>
+Computed isInfinity(const HloOp &x) {
+  return eq(x[0], sign * std::numeric_limits<double>::infinity());
+}
+
+Computed convert(const HloOp &x) {
+  return x[0].cast(x.resultType().getElementType());
+}
+
+/// An integer that sorts as the float does in the total order.
+Expr totalOrderKey(Expr x) {
+  Expr bits = x.asSigned();
+  return (bits < 0).select(bits ^ llvm::maxIntN(x.bitWidth()), bits);
+}
+
+Computed compare(const HloOp &x) {
+  auto kind = llvm::StringSwitch<std::optional<OpKind>>(
+                  x.keyword("comparison_direction"))
+                  .Case("EQ", Eq)
+                  .Case("NE", Ne)
+                  .Case("LT", Lt)
+                  .Case("LE", Le)
+                  .Case("GT", Gt)
+                  .Case("GE", Ge)
+                  .Default(std::nullopt);
+  if (!kind)
+    return invalid(
+        "it needs a comparison_direction of EQ, NE, LT, LE, GT or GE");
+  std::string order = x.keyword("compare_type");
+  if (order == "TOTALORDER" && x[0].is(kFloats))
+    return totalOrderKey(x[0]).apply(*kind, totalOrderKey(x[1]));
+  StringRef natural = x[0].is(kFloats)   ? "FLOAT"
+                      : x[0].is(kSigned) ? "SIGNED"
+                                         : "UNSIGNED";
+  if (!order.empty() && order != "NOTYPE" && order != natural)
+    return invalid("its compare_type {} does not suit {}", order,
+                   nameOf(x[0].type()));
+  return x[0].apply(*kind, x[1]);
+}
+
+Computed reducePrecision(const HloOp &x) {
+  PLEAT_TRY_ASSIGN(int64_t exponent, x.integer("exponent_bits"));
+  PLEAT_TRY_ASSIGN(int64_t mantissa, x.integer("mantissa_bits"));
+  if (exponent < 1 || mantissa < 0)
+    return invalid("it needs exponent_bits of at least 1, and mantissa_bits of "
+                   "at least 0");
+  return expand::reducePrecision(x[0], exponent, mantissa);
+}
+
+constexpr TypeSet kBits = kIntegers | kBool;
+
+constexpr Elementwise kElementwise[] = {
+    {"stablehlo.abs", 1, kNumbers, direct<Abs>},
+    {"stablehlo.add", 2, kAllTypes, orLogic<Add, Or>},
+    {"stablehlo.and", 2, kBits, direct<BitAnd>},
+    {"stablehlo.atan2", 2, kFloats, direct<Atan2>},
+    {"stablehlo.cbrt", 1, kFloats, unary<expand::cubeRoot>},
+    {"stablehlo.ceil", 1, kFloats, direct<Ceil>},
+    {"stablehlo.clamp", 3, kAllTypes, clamp, 0b101},
+    {"stablehlo.compare", 2, kAllTypes, compare},
+    {"stablehlo.convert", 1, kAllTypes, convert},
+    {"stablehlo.cosine", 1, kFloats, direct<Cos>},
+    {"stablehlo.count_leading_zeros", 1, kIntegers,
+     unary<expand::leadingZeros>},
+    {"stablehlo.divide", 2, kNumbers, divide<Div>},
+    {"stablehlo.exponential", 1, kFloats, direct<Exp>},
+    {"stablehlo.exponential_minus_one", 1, kFloats, direct<Expm1>},
+    {"stablehlo.floor", 1, kFloats, direct<Floor>},
+    {"stablehlo.is_finite", 1, kFloats, unary<expand::isFinite>},
+    {"stablehlo.log", 1, kFloats, direct<Log>},
+    {"stablehlo.log_plus_one", 1, kFloats, direct<Log1p>},
+    {"stablehlo.logistic", 1, kFloats, direct<Sigmoid>},
+    {"stablehlo.maximum", 2, kAllTypes, orLogic<Max, Or>},
+    {"stablehlo.minimum", 2, kAllTypes, orLogic<Min, And>},
+    {"stablehlo.multiply", 2, kAllTypes, orLogic<Mul, And>},
+    {"stablehlo.negate", 1, kNumbers, direct<Neg>},
+    {"stablehlo.not", 1, kBits, direct<BitNot>},
+    {"stablehlo.or", 2, kBits, direct<BitOr>},
+    {"stablehlo.popcnt", 1, kIntegers, unary<expand::popCount>},
+    {"stablehlo.power", 2, kNumbers, power},
+    {"stablehlo.reduce_precision", 1, kFloats, reducePrecision},
+    {"stablehlo.remainder", 2, kNumbers, divide<Rem>},
+    {"stablehlo.round_nearest_afz", 1, kFloats, direct<RoundAway>},
+    {"stablehlo.round_nearest_even", 1, kFloats, direct<Round>},
+    {"stablehlo.rsqrt", 1, kFloats, direct<Rsqrt>},
+    {"stablehlo.select", 3, kAllTypes, direct<Select>, 0b001, 1},
+    {"stablehlo.shift_left", 2, kIntegers, direct<Shl>},
+    {"stablehlo.shift_right_arithmetic", 2, kIntegers,
+     binary<expand::arithmeticShift>},
+    {"stablehlo.shift_right_logical", 2, kIntegers,
+     binary<expand::logicalShift>},
+    {"stablehlo.sign", 1, kNumbers, direct<Sign>},
+    {"stablehlo.sine", 1, kFloats, direct<Sin>},
+    {"stablehlo.sqrt", 1, kFloats, direct<Sqrt>},
+    {"stablehlo.subtract", 2, kNumbers, direct<Sub>},
+    {"stablehlo.tan", 1, kFloats, direct<Tan>},
+    {"stablehlo.tanh", 1, kFloats, direct<Tanh>},
+    {"stablehlo.xor", 2, kBits, direct<BitXor>},
+    {"chlo.acos", 1, kFloats, direct<Acos>},
+    {"chlo.acosh", 1, kFloats, direct<Acosh>},
+    {"chlo.asin", 1, kFloats, direct<Asin>},
+    {"chlo.asinh", 1, kFloats, direct<Asinh>},
+    {"chlo.atan", 1, kFloats, direct<Atan>},
+    {"chlo.atanh", 1, kFloats, direct<Atanh>},
+    {"chlo.cosh", 1, kFloats, direct<Cosh>},
+    {"chlo.digamma", 1, kFloats, unary<expand::digamma>},
+    {"chlo.erf", 1, kFloats, direct<Erf>},
+    {"chlo.erf_inv", 1, kFloats, unary<expand::inverseErf>},
+    {"chlo.erfc", 1, kFloats, direct<Erfc>},
+    {"chlo.is_inf", 1, kFloats, direct<IsInf>},
+    {"chlo.is_neg_inf", 1, kFloats, isInfinity<-1>},
+    {"chlo.is_pos_inf", 1, kFloats, isInfinity<1>},
+    {"chlo.lgamma", 1, kFloats, unary<expand::logGamma>},
+    {"chlo.next_after", 2, kFloats, binary<expand::nextAfter>},
+    {"chlo.sinh", 1, kFloats, direct<Sinh>},
+    {"chlo.square", 1, kNumbers, direct<Square>},
+    {"chlo.tan", 1, kFloats, direct<Tan>},
+};
+
+/// `chlo.broadcast_add` is `stablehlo.add` with NumPy's broadcasting.
+const Elementwise *findElementwise(StringRef name, bool &broadcasts) {
+  broadcasts = name.consume_front("chlo.broadcast_");
+  const auto *row = llvm::find_if(kElementwise, [&](const Elementwise &row) {
+    return name == (broadcasts ? row.name.split('.').second : row.name);
+  });
+  return row == std::end(kElementwise) ? nullptr : row;
+}
+
+absl::Status checkShapes(const HloOp &x, const Elementwise &row) {
+  for (size_t i = 0; i < x.size(); ++i)
+    if (failed(verifyCompatibleShape(x.typeOf(i), x.resultType())) &&
+        (x.typeOf(i).getRank() != 0 || (row.scalars >> i & 1) == 0))
+      return invalid("operand {} is a {}, but the result is a {}", i,
+                     toString(x.typeOf(i)), toString(x.resultType()));
+  return absl::OkStatus();
+}
+
+absl::Status checkBroadcast(const HloOp &x) {
+  if (!x.op->getAttr("broadcast_dimensions"))
+    return absl::OkStatus();
+  PLEAT_TRY_ASSIGN(Axes axes, x.list("broadcast_dimensions"));
+  int64_t next = x.resultType().getRank() - axes.size();
+  if (llvm::any_of(axes, [&](int64_t axis) { return axis != next++; }))
+    return unsupported("it does not broadcast as NumPy does");
+  return absl::OkStatus();
+}
+
+Mapped mapElementwise(const HloOp &x, const Elementwise &row, bool broadcasts) {
+  PLEAT_TRY(x.expectOperands(row.arity));
+  for (size_t i = 0; i < x.size(); ++i) {
+    TypeSet taken = i < row.conditions ? kBool : row.types;
+    if (!x[i].is(taken))
+      return invalid("operand {} is a {}, but it takes {}", i,
+                     toString(x.typeOf(i)), describe(taken));
+    if (i > row.conditions && x[i].type() != x[i - 1].type())
+      return invalid("it mixes {} with {}", toString(x.typeOf(i - 1)),
+                     toString(x.typeOf(i)));
+  }
+  PLEAT_TRY(broadcasts ? checkBroadcast(x) : checkShapes(x, row));
+  PLEAT_TRY_ASSIGN(Expr result, row.compute(x));
+  return Values{result};
+}
+
+Mapped mapConstant(const HloOp &x) {
+  PLEAT_TRY(x.expectOperands(0));
+  auto value = x.op->getAttrOfType<ElementsAttr>("value");
+  if (!value || value.getType() != x.resultType())
+    return invalid("it needs a value of type {}", toString(x.resultType()));
+  if (!isSupportedConstant(value))
+    return unsupported("its value is neither dense nor a dense_resource");
+  return Values{ConstantOp::create(x.importer, value)};
+}
+
+class StableHloMapping final : public BuiltinMapping {
+  Mapped build(Importer &importer, Operation *op,
+               ValueRange operands) const override {
+    StringRef name = op->getName().getStringRef();
+    bool broadcasts = false;
+    const Elementwise *row = findElementwise(name, broadcasts);
+    HloRule rule = name == "stablehlo.constant" || name == "chlo.constant"
+                       ? mapConstant
+                       : hloLayoutRule(name);
+    if (!row && !rule)
+      return unknownOp();
+
+    auto types = llvm::to_vector(op->getOperandTypes());
+    llvm::append_range(types, op->getResultTypes());
+    PLEAT_TRY(checkTypes(types));
+    for (Type type : types) {
+      if (!isa<TensorType>(type))
+        return invalid("it works on tensors, but has a {}", toString(type));
+      if (!isa<RankedTensorType>(type))
+        return unsupported("it has an unranked tensor");
+    }
+    if (op->getNumResults() == 0)
+      return invalid("it declares no result");
+    if (op->getNumRegions() != 0 && name != "stablehlo.reduce" &&
+        name != "stablehlo.scatter")
+      return invalid("it takes no region");
+    HloOp x(importer, op, operands);
+    return row ? mapElementwise(x, *row, broadcasts) : rule(x);
+  }
+
+  Value createConstant(OpBuilder &builder, Operation *op,
+                       TypedAttr value) const override {
+    OperationState state(op->getLoc(), "stablehlo.constant");
+    state.addTypes(value.getType());
+    state.propertiesAttr =
+        builder.getDictionaryAttr(builder.getNamedAttr("value", value));
+    return builder.create(state)->getResult(0);
+  }
+
+  /// XLA refuses them.
+  [[nodiscard]] bool takesResources() const override { return false; }
+};
+
+} // namespace
+
+absl::Status HloOp::expectOperands(size_t count) const {
+  if (size() != count)
+    return invalid("it takes {} operands, but has {}", count, size());
+  return absl::OkStatus();
+}
+
+absl::Status HloOp::expectResultShape(ArrayRef<int64_t> shape) const {
+  if (failed(verifyCompatibleShape(shape, resultType().getShape())))
+    return invalid("it gives the shape {}, but is declared as {}",
+                   wording::list(shape), toString(resultType()));
+  return absl::OkStatus();
+}
+
+absl::StatusOr<int64_t> HloOp::integer(StringRef name) const {
+  auto attribute = op->getAttrOfType<IntegerAttr>(name);
+  if (!attribute || attribute.getValue().getBitWidth() == 0 ||
+      !attribute.getValue().isSignedIntN(64))
+    return invalid("it needs an integer '{}'", name.str());
+  return attribute.getValue().getSExtValue();
+}
+
+absl::StatusOr<int64_t> HloOp::axis(StringRef name, int64_t rank) const {
+  PLEAT_TRY_ASSIGN(int64_t axis, integer(name));
+  PLEAT_TRY(checkAxes(axis, rank, name));
+  return axis;
+}
+
+absl::StatusOr<Axes> HloOp::list(StringRef name,
+                                 std::optional<size_t> size) const {
+  Axes entries;
+  // Older releases of StableHLO wrote these as `dense`.
+  auto dense = op->getAttrOfType<DenseIntElementsAttr>(name);
+  if (auto array = op->getAttrOfType<DenseI64ArrayAttr>(name))
+    llvm::append_range(entries, array.asArrayRef());
+  else if (dense && dense.getElementType().isSignlessInteger(64) &&
+           dense.size() <= kMaxRank)
+    llvm::append_range(entries, dense.getValues<int64_t>());
+  else
+    return invalid("it needs an array<i64> '{}'", name.str());
+  if (size && entries.size() != *size)
+    return invalid("'{}' needs {} entries, but has {}", name.str(), *size,
+                   entries.size());
+  return entries;
+}
+
+std::string HloOp::keyword(StringRef name) const {
+  std::string text = textOf(op->getAttr(name));
+  StringRef trimmed = StringRef(text).rtrim("> \"");
+  return trimmed.substr(trimmed.find_last_of("< \"") + 1).str();
+}
+
+absl::StatusOr<Axes> HloOp::field(StringRef name, StringRef key) const {
+  std::string text = textOf(op->getAttr(name));
+  if (!StringRef(text).starts_with("#"))
+    return invalid("it needs the attribute '{}'", name.str());
+  Axes entries;
+  StringRef current;
+  for (StringRef rest = StringRef(text).split('<').second;
+       !(rest = rest.ltrim(" \t\n,=[]>")).empty();) {
+    StringRef word = rest.take_front(rest.find_first_of(" \t\n,=[]>"));
+    rest = rest.drop_front(word.size());
+    if (llvm::isAlpha(word.front()))
+      current = word;
+    else if (current == key && word.getAsInteger(10, entries.emplace_back()))
+      return invalid("'{}' has '{}', which is no integer", key.str(),
+                     word.str());
+  }
+  return entries;
+}
+
+absl::Status checkAxes(ArrayRef<int64_t> axes, int64_t rank, StringRef name) {
+  for (auto [i, axis] : llvm::enumerate(axes)) {
+    if (axis < 0 || axis >= rank)
+      return invalid("'{}' names axis {}, but the rank is {}", name.str(), axis,
+                     rank);
+    if (llvm::is_contained(axes.take_front(i), axis))
+      return invalid("'{}' names axis {} twice", name.str(), axis);
+  }
+  return absl::OkStatus();
+}
+
+const Mapping &stableHloMapping() {
+  static const StableHloMapping mapping;
+  return mapping;
+}
+
+} // namespace pleat

@@ -1,0 +1,61 @@
+// StableHLO and CHLO in generic form. MLIR verifies nothing about such ops, so
+// everything that is read from one is checked here.
+#ifndef PLEAT_PASSES_IMPORT_STABLEHLO_H
+#define PLEAT_PASSES_IMPORT_STABLEHLO_H
+
+#include "passes/import/Expr.h"
+
+namespace pleat {
+
+/// An op whose operands and results are all tensors that Pleat has.
+class HloOp {
+public:
+  HloOp(Importer &importer, mlir::Operation *op, mlir::ValueRange operands)
+      : importer(importer), op(op), operands(operands) {}
+
+  Expr operator[](size_t operand) const {
+    return {importer, operands[operand]};
+  }
+  [[nodiscard]] size_t size() const { return operands.size(); }
+  [[nodiscard]] mlir::RankedTensorType typeOf(size_t operand) const {
+    return llvm::cast<mlir::RankedTensorType>(
+        op->getOperand(operand).getType());
+  }
+  [[nodiscard]] mlir::RankedTensorType resultType() const {
+    return llvm::cast<mlir::RankedTensorType>(op->getResult(0).getType());
+  }
+
+  absl::Status expectOperands(size_t count) const;
+  absl::Status expectResultShape(llvm::ArrayRef<int64_t> shape) const;
+
+  absl::StatusOr<int64_t> integer(llvm::StringRef name) const;
+  /// An integer that is an axis of `rank` axes.
+  absl::StatusOr<int64_t> axis(llvm::StringRef name, int64_t rank) const;
+  absl::StatusOr<Axes> list(llvm::StringRef name,
+                            std::optional<size_t> size = {}) const;
+  /// The `NE` of `#stablehlo<comparison_direction NE>`, or nothing.
+  [[nodiscard]] std::string keyword(llvm::StringRef name) const;
+  /// The `[1]` of `#stablehlo.gather<offset_dims = [1]>`. It may be left out.
+  absl::StatusOr<Axes> field(llvm::StringRef name, llvm::StringRef key) const;
+
+  Importer &importer;
+  mlir::Operation *op;
+  mlir::ValueRange operands;
+};
+
+/// Checks that `axes` are distinct axes of `rank` axes.
+absl::Status checkAxes(llvm::ArrayRef<int64_t> axes, int64_t rank,
+                       llvm::StringRef name);
+
+using HloRule = Mapped (*)(const HloOp &);
+
+/// The rule for an op that moves or combines elements, if there is one.
+HloRule hloLayoutRule(llvm::StringRef name);
+
+/// Turns an `if`, `case`, `while` or `composite` into `scf` or `func` ops, and
+/// drops what only guides a compiler. Returns false for any other op.
+absl::StatusOr<bool> rewriteHloStructure(mlir::Operation *op);
+
+} // namespace pleat
+
+#endif // PLEAT_PASSES_IMPORT_STABLEHLO_H

@@ -1,0 +1,198 @@
+// The parts of StableHLO that are not values: its dialects, for the parser, and
+// its control flow.
+#include "passes/import/OpaqueDialects.h"
+#include "passes/import/StableHlo.h"
+
+#include "mlir/Dialect/Func/IR/FuncOps.h"
+#include "mlir/Dialect/SCF/IR/SCF.h"
+#include "mlir/Dialect/Tensor/IR/Tensor.h"
+#include "mlir/IR/DialectImplementation.h"
+
+using namespace mlir;
+
+namespace pleat {
+namespace {
+
+/// Accepts any op, type and attribute in generic form, and keeps it as written.
+class OpaqueDialect : public Dialect {
+public:
+  OpaqueDialect(StringRef name, MLIRContext *context, TypeID id)
+      : Dialect(name, context, id) {
+    allowUnknownOperations();
+    allowUnknownTypes();
+  }
+
+  Attribute parseAttribute(DialectAsmParser &parser, Type type) const override {
+    return OpaqueAttr::get(StringAttr::get(getContext(), getNamespace()),
+                           parser.getFullSymbolSpec(),
+                           type ? type : NoneType::get(getContext()));
+  }
+
+  [[nodiscard]] std::optional<ParseOpHook>
+  getParseOperationHook(StringRef) const override {
+    return ParseOpHook(refusePrettyForm);
+  }
+
+private:
+  static ParseResult refusePrettyForm(OpAsmParser &parser, OperationState &) {
+    return parser.emitError(parser.getNameLoc())
+           << "is in pretty form, and Pleat reads StableHLO only in generic "
+              "form; in JAX, print it with lowered.compiler_ir().operation."
+              "get_asm(print_generic_op_form=True)";
+  }
+};
+
+#define PLEAT_OPAQUE_DIALECT(Name, prefix)                                     \
+  struct Name final : OpaqueDialect {                                          \
+    MLIR_DEFINE_EXPLICIT_INTERNAL_INLINE_TYPE_ID(Name)                         \
+    static constexpr StringLiteral getDialectNamespace() { return prefix; }    \
+    explicit Name(MLIRContext *context)                                        \
+        : OpaqueDialect(prefix, context, TypeID::get<Name>()) {}               \
+  }
+PLEAT_OPAQUE_DIALECT(StableHloDialect, "stablehlo");
+PLEAT_OPAQUE_DIALECT(ChloDialect, "chlo");
+PLEAT_OPAQUE_DIALECT(ShardingDialect, "sdy");
+#undef PLEAT_OPAQUE_DIALECT
+
+template <class D>
+void insertUnlessReal(DialectRegistry &registry) {
+  if (!registry.getDialectAllocator(D::getDialectNamespace()))
+    registry.insert<D>();
+}
+
+absl::Status checkRegion(Region &region, TypeRange takes, TypeRange gives) {
+  if (!region.hasOneBlock() || region.front().empty() ||
+      region.front().back().getName().getStringRef() != "stablehlo.return" ||
+      region.front().back().getNumResults() != 0)
+    return invalid("region {} must be one block that ends in stablehlo.return",
+                   region.getRegionNumber());
+  if (TypeRange(region.getArguments()) != takes ||
+      TypeRange(region.front().back().getOperands()) != gives)
+    return invalid("region {} takes or gives the wrong types",
+                   region.getRegionNumber());
+  return absl::OkStatus();
+}
+
+/// Moves the ops of `region` to the builder, and returns what it gave.
+Values inlineRegion(ImplicitLocOpBuilder &builder, Region &region,
+                    ValueRange arguments = {}) {
+  Block &block = region.front();
+  for (auto [parameter, argument] : llvm::zip(block.getArguments(), arguments))
+    parameter.replaceAllUsesWith(argument);
+  Values results = block.back().getOperands();
+  block.back().erase();
+  builder.getBlock()->getOperations().splice(builder.getInsertionPoint(),
+                                             block.getOperations());
+  return results;
+}
+
+Value scalarOf(ImplicitLocOpBuilder &builder, Value tensor) {
+  return tensor::ExtractOp::create(builder, tensor, ValueRange());
+}
+
+/// A binary search. An index out of range takes the last branch.
+Values branch(ImplicitLocOpBuilder &builder, Operation *op, Value index,
+              int64_t first, int64_t last) {
+  if (first == last)
+    return inlineRegion(builder, op->getRegion(first));
+  int64_t middle = (first + last) / 2;
+  Value isEarly = index;
+  if (!index.getType().isInteger(1)) {
+    Type type = builder.getIntegerType(32, /*isSigned=*/false);
+    Value bound =
+        ConstantOp::create(builder, builder.getIntegerAttr(type, middle));
+    isEarly =
+        LeOp::create(builder, BitcastOp::create(builder, index, type), bound);
+  }
+  auto choice = scf::IfOp::create(builder, op->getResultTypes(), isEarly,
+                                  /*addThenBlock=*/true, /*addElseBlock=*/true);
+  OpBuilder::InsertionGuard guard(builder);
+  builder.setInsertionPointToEnd(choice.thenBlock());
+  scf::YieldOp::create(builder, branch(builder, op, index, first, middle));
+  builder.setInsertionPointToEnd(choice.elseBlock());
+  scf::YieldOp::create(builder, branch(builder, op, index, middle + 1, last));
+  return choice.getResults();
+}
+
+Mapped rewriteBranch(ImplicitLocOpBuilder &builder, Operation *op, bool isIf) {
+  Type selector =
+      RankedTensorType::get({}, builder.getIntegerType(isIf ? 1 : 32));
+  if (op->getNumOperands() != 1 || op->getOperand(0).getType() != selector ||
+      (isIf ? op->getNumRegions() != 2 : op->getNumRegions() == 0))
+    return invalid("it needs one {} and {} regions", toString(selector),
+                   isIf ? "two" : "one or more");
+  for (Region &region : op->getRegions())
+    PLEAT_TRY(checkRegion(region, {}, op->getResultTypes()));
+  return branch(builder, op, scalarOf(builder, op->getOperand(0)), 0,
+                op->getNumRegions() - 1);
+}
+
+Mapped rewriteWhile(ImplicitLocOpBuilder &builder, Operation *op) {
+  TypeRange types = op->getResultTypes();
+  if (op->getNumRegions() != 2 || TypeRange(op->getOperands()) != types)
+    return invalid("it needs two regions, and results like its operands");
+  Type condition = RankedTensorType::get({}, builder.getI1Type());
+  PLEAT_TRY(checkRegion(op->getRegion(0), types, condition));
+  PLEAT_TRY(checkRegion(op->getRegion(1), types, types));
+  auto loop =
+      scf::WhileOp::create(builder, types, op->getOperands(), nullptr, nullptr);
+  builder.setInsertionPointToEnd(loop.getBeforeBody());
+  Value goesOn =
+      inlineRegion(builder, op->getRegion(0), loop.getBeforeArguments())[0];
+  scf::ConditionOp::create(builder, scalarOf(builder, goesOn),
+                           loop.getBeforeArguments());
+  builder.setInsertionPointToEnd(loop.getAfterBody());
+  scf::YieldOp::create(builder, inlineRegion(builder, op->getRegion(1),
+                                             loop.getAfterArguments()));
+  return Values(loop.getResults());
+}
+
+Mapped rewriteComposite(ImplicitLocOpBuilder &builder, Operation *op) {
+  auto name = op->getAttrOfType<FlatSymbolRefAttr>("decomposition");
+  auto callee = name ? SymbolTable::lookupNearestSymbolFrom<func::FuncOp>(
+                           op->getParentOp(), name)
+                     : nullptr;
+  if (!callee ||
+      callee.getFunctionType() !=
+          builder.getFunctionType(op->getOperandTypes(), op->getResultTypes()))
+    return invalid("its decomposition must name a function of its own type");
+  return Values(
+      func::CallOp::create(builder, callee, op->getOperands()).getResults());
+}
+
+Mapped passThrough(Operation *op) {
+  if (TypeRange(op->getOperands()) != TypeRange(op->getResults()))
+    return invalid("its results must have the types of its operands");
+  return Values(op->getOperands());
+}
+
+} // namespace
+
+void registerOpaqueDialects(DialectRegistry &registry) {
+  insertUnlessReal<StableHloDialect>(registry);
+  insertUnlessReal<ChloDialect>(registry);
+  insertUnlessReal<ShardingDialect>(registry);
+}
+
+absl::StatusOr<bool> rewriteHloStructure(Operation *op) {
+  ImplicitLocOpBuilder builder(op->getLoc(), op);
+  StringRef name = op->getName().getStringRef();
+  Mapped results;
+  if (name == "stablehlo.if" || name == "stablehlo.case")
+    results = rewriteBranch(builder, op, name == "stablehlo.if");
+  else if (name == "stablehlo.while")
+    results = rewriteWhile(builder, op);
+  else if (name == "stablehlo.composite")
+    results = rewriteComposite(builder, op);
+  else if (name == "stablehlo.optimization_barrier" || name == "sdy.mesh" ||
+           name == "sdy.sharding_constraint")
+    results = passThrough(op);
+  else
+    return false;
+  PLEAT_TRY(results.status());
+  op->replaceAllUsesWith(*results);
+  op->erase();
+  return true;
+}
+
+} // namespace pleat

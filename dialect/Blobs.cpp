@@ -26,6 +26,18 @@ DenseResourceElementsAttr Blobs::make(ShapedType type, ArrayRef<char> bytes,
   return attribute;
 }
 
+void Blobs::adopt(DenseResourceElementsHandle handle) {
+  std::lock_guard lock(mutex);
+  if (!handle.getBlob() || made.contains(handle.getResource()))
+    return;
+  auto blob = std::make_shared<AsmResourceBlob>(std::move(*handle.getBlob()));
+  handle.getResource()->setBlob(AsmResourceBlob(
+      blob->getData(), blob->getDataAlignment(),
+      [blob](void *, size_t, size_t) {},
+      /*dataIsMutable=*/false));
+  made[handle.getResource()] = blob;
+}
+
 std::shared_ptr<void> Blobs::storageOf(DenseResourceElementsHandle handle) {
   std::lock_guard lock(mutex);
   return made.lookup(handle.getResource()).lock();

@@ -25,6 +25,9 @@ public:
                                        llvm::ArrayRef<char> bytes,
                                        std::shared_ptr<void> storage);
 
+  /// Treats a blob that only one module holds as if `make` had made it.
+  void adopt(mlir::DenseResourceElementsHandle handle);
+
   /// What keeps the bytes of a blob alive, if `make` made it.
   std::shared_ptr<void> storageOf(mlir::DenseResourceElementsHandle handle);
 

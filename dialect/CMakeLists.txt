@@ -3,6 +3,7 @@ pleat_library(PleatDialect MLIR
     Blobs.cpp
     Builders.cpp
     Constants.cpp
+    Custom.cpp
     Dialect.cpp
     Evaluation.cpp
     Faulting.cpp

@@ -3,6 +3,7 @@
 
 #include "dialect/Blobs.h"
 #include "dialect/Constants.h"
+#include "dialect/Custom.h"
 #include "dialect/Identities.h"
 #include "semantics/OpTable.h"
 
@@ -103,7 +104,7 @@ void PleatDialect::initialize() {
 #define GET_OP_LIST
 #include "pleat/PleatOps.cpp.inc"
       >();
-  addInterfaces<Blobs, Bytecode, Inlining>();
+  addInterfaces<Blobs, Bytecode, CustomKernels, Inlining>();
 }
 
 Operation *PleatDialect::materializeConstant(OpBuilder &builder,

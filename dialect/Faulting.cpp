@@ -102,7 +102,9 @@ void FaultKeeper::keep(Value value, OpBuilder &builder) {
     if (!op || op->hasTrait<OpTrait::ConstantLike>() ||
         !isMemoryEffectFree(op) || !seen.insert(op).second)
       continue;
-    bool mayFault = isValueOp(op) ? canFault(op) : op->getNumRegions() != 0;
+    bool mayFault = isValueOp(op)
+                        ? canFault(op)
+                        : isa<CustomOp>(op) || op->getNumRegions() != 0;
     if (!mayFault) {
       llvm::append_range(agenda, op->getOperands());
     } else if (checkSupported(next.getType()).ok() &&

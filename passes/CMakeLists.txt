@@ -1,6 +1,7 @@
 pleat_library(PleatPasses MLIR
   SOURCES
     Pipelines.cpp
+    fold/CustomCalls.cpp
     fold/Decide.cpp
     fold/Find.cpp
     fold/Fold.cpp

@@ -36,7 +36,7 @@ absl::StatusOr<T> getAttribute(const Attributes &attributes,
 
 /// What a shape function sees, and fills in.
 struct ShapeQuery {
-  Attributes attributes;
+  const Attributes &attributes;
   std::vector<TensorSpec> inputs;
   /// For each input, its value if that is known by now. None is a splat.
   std::vector<std::optional<Tensor>> constants;
@@ -89,6 +89,7 @@ struct KernelDef {
   std::function<absl::Status(void *state, KernelCall &)> compute;
   /// Runs once for each state. Optional.
   std::function<void(void *state)> destroy;
+  /// Runs whenever more is known of the inputs, and before each compute.
   /// Without it, the outputs are as declared.
   std::function<absl::Status(ShapeQuery &)> inferShapes;
 };

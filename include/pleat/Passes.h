@@ -8,12 +8,20 @@
 #include <vector>
 
 namespace mlir {
+class DialectRegistry;
 class OpPassManager;
 class Pass;
 class RewritePatternSet;
 } // namespace mlir
 
 namespace pleat {
+
+class KernelRegistry;
+
+/// Gives a copy of `kernels` to each context that is made from `registry`. Call
+/// it once for a registry.
+void registerKernels(mlir::DialectRegistry &registry,
+                     const KernelRegistry &kernels);
 
 /// What importing does with an op that has no mapping and cannot be lowered.
 enum class UnknownOps : uint8_t { Refuse, Keep };

@@ -13,6 +13,18 @@ def Pleat_ConstantOp : Pleat_Op<"constant", "A scalar, or a `dense` or `dense_re
   let hasFolder = 1;
 }
 
+def Pleat_CustomOp : Pleat_Op<"custom", "Calls a registered kernel",
+    [DeclareOpInterfaceMethods<MemoryEffectsOpInterface>]> {
+  let description = [{
+    Written `pleat.custom "name"(%a, %b) {alpha = 0.5} : (f32, f32) -> f32`. The kernel reads the attributes.
+    The op folds if the kernel is pure and the inputs are constant.
+  }];
+  let arguments = (ins StrAttr:$kernel, Variadic<AnyType>:$inputs, OptionalAttr<DictionaryAttr>:$config);
+  let results = (outs Variadic<AnyType>:$outputs);
+  let hasCustomAssemblyFormat = 1;
+  let hasVerifier = 1;
+}
+
 def Pleat_KeepOp : Pleat_Op<"keep", "Uses `x`, so that its faults are still reported"> {
   let description = "Passes add it when they fold away the last use of an op that can fault.";
   let arguments = (ins AnyType:$x);

@@ -47,6 +47,7 @@ enum class FaultKind : uint8_t {
   IndexOutOfRange,
   ShapeMismatch,
   OutOfMemory,
+  KernelFailed,
 };
 
 /// An extent that is known only at run time, written `?`.

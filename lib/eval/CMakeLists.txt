@@ -2,7 +2,9 @@ pleat_library(PleatEval
   SOURCES
     Access.cpp
     BlockProgram.cpp
+    CustomKernel.cpp
     Direct.cpp
+    Eval.cpp
     Evaluator.cpp
     Graph.cpp
     KernelSleef.cpp
@@ -11,10 +13,15 @@ pleat_library(PleatEval
     KernelsBaseline.cpp
     Memory.cpp
     Plan.cpp
+    RunCustom.cpp
     RunGather.cpp
     RunSweep.cpp
+    Tensor.cpp
     Tiles.cpp
   LINK PleatSemantics)
+
+set_source_files_properties(Eval.cpp PROPERTIES
+  COMPILE_DEFINITIONS PLEAT_VERSION="${PROJECT_VERSION}")
 
 # Unrolling a thousand loops that are already vectorized buys little speed and
 # doubles their build time.

@@ -4,6 +4,7 @@
 #include "eval/FloatMode.h"
 #include "eval/Memory.h"
 #include "eval/Plan.h"
+#include "eval/RunCustom.h"
 #include "eval/RunGather.h"
 #include "eval/RunSweep.h"
 
@@ -26,7 +27,7 @@ void detectSplat(Node &node) {
 /// The stored nodes that a task reads.
 std::vector<NodeId> inputsOf(const Graph &graph, const Task &task) {
   const Node &node = graph[task.node];
-  if (node.kind == NodeKind::Gather)
+  if (node.kind == NodeKind::Gather || node.call)
     return {node.operands.begin(), node.operands.end()};
   std::vector<NodeId> inputs;
   for (const Sweep &sweep : task.sweeps)
@@ -70,7 +71,7 @@ bool Evaluator::evaluateAsSplat(NodeId id) {
     if (graph[operand].splat)
       values.push_back(*graph[operand].splat);
   }
-  if (node.count == 0 || values.empty())
+  if (node.count == 0 || values.empty() || node.call)
     return false;
 
   Element value = values.front();
@@ -111,6 +112,13 @@ void Evaluator::evaluateCheapNodes() {
 
 void Evaluator::run(Task &task) {
   Node &node = graph[task.node];
+  if (node.call) {
+    if (node.hasFailed())
+      return;
+    if (std::optional<Finding> finding = runCustom(graph, task.node))
+      note(std::move(*finding));
+    return;
+  }
   std::shared_ptr<void> storage;
   if (task.stores && !(storage = allocateShared(node.denseBytes()))) {
     node.state = NodeState::Refused;
@@ -145,7 +153,12 @@ void Evaluator::runTasks(Plan &plan) {
         entry->second = inputs.size() - 1;
   }
 
+  auto unchecked = plan.visited.begin();
   for (size_t i = 0; i < plan.tasks.size(); ++i) {
+    // A kernel must not see the stand-in values that follow a fault.
+    if (NodeId id = plan.tasks[i].node; graph[id].call)
+      while (unchecked != plan.visited.end() && *unchecked <= id)
+        blockIfOperandFailed(*unchecked++);
     // An input is missing if its allocation failed.
     if (std::all_of(inputs[i].begin(), inputs[i].end(),
                     [&](NodeId id) {

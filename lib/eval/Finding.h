@@ -5,6 +5,9 @@
 
 namespace pleat {
 
+/// The position of a fault that belongs to no one element.
+inline constexpr int64_t kNoPosition = -1;
+
 /// The first element of a node that faulted, or that turned finite operands
 /// into an infinity or a NaN.
 struct Finding {

@@ -131,4 +131,13 @@ NodeId Graph::lookup(NodeId table, NodeId bytes) {
   return gather(table, cast(bytes, ElementType::U8, Overflow::Wrap), 0);
 }
 
+NodeId Graph::custom(std::shared_ptr<PendingCall> call, int64_t output,
+                     ElementType type, ShapeRef shape,
+                     std::span<const NodeId> inputs) {
+  Node &node = add(NodeKind::Custom, type, shape, inputs);
+  node.axis = output;
+  node.call = std::move(call);
+  return last();
+}
+
 } // namespace pleat

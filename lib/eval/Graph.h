@@ -15,6 +15,8 @@ namespace pleat {
 /// Operands have lower ids than their users.
 using NodeId = uint32_t;
 
+struct PendingCall;
+
 enum class NodeKind : uint8_t {
   Constant,
   Iota,        ///< The i64 values 0, 1, 2, ...
@@ -22,6 +24,7 @@ enum class NodeKind : uint8_t {
   View,
   Concat,
   Gather,
+  Custom, ///< Output number `axis` of a kernel's call.
 };
 
 enum class NodeState : uint8_t {
@@ -42,6 +45,7 @@ struct Node {
   absl::InlinedVector<NodeId, kMaxArity> operands;
   Access view;
   int64_t axis = 0;
+  std::shared_ptr<PendingCall> call;
 
   /// A known node has the one value of all its elements, or row-major data.
   std::optional<Element> splat;
@@ -80,6 +84,9 @@ public:
                 ShapeRef shape);
   NodeId gather(NodeId source, NodeId indices, int64_t axis);
   NodeId lookup(NodeId table, NodeId bytes);
+  NodeId custom(std::shared_ptr<PendingCall> call, int64_t output,
+                ElementType type, ShapeRef shape,
+                std::span<const NodeId> inputs);
 
   Node &operator[](NodeId id) { return nodes[id]; }
   const Node &operator[](NodeId id) const { return nodes[id]; }

@@ -1,5 +1,6 @@
 #include "eval/Plan.h"
 
+#include "eval/CustomKernel.h"
 #include "semantics/Trace.h"
 
 #include <algorithm>
@@ -132,7 +133,7 @@ private:
       return !readings.empty();
     default:
       // A gather's indices are checked even if nothing reads it.
-      return node.kind == NodeKind::Gather;
+      return node.kind == NodeKind::Gather || node.kind == NodeKind::Custom;
     }
   }
 
@@ -177,19 +178,19 @@ private:
     plan.visited.push_back(id);
     for (NodeId operand : node.operands)
       agenda[operand].mustStore |=
-          node.kind == NodeKind::Gather && node.count > 0;
+          node.call || (node.kind == NodeKind::Gather && node.count > 0);
 
     auto &readings = demand.readings;
     bool stores = demand.mustStore || shouldStore(node, readings);
     if (stores || needsOwnCheck(node, readings)) {
-      if (node.count > elementLimit) {
+      if ((node.call ? node.call->largest : node.count) > elementLimit) {
         plan.refused.push_back(id);
         return;
       }
       plan.tasks.push_back({id, stores, demand.isTarget});
       if (stores)
         readings.clear();
-      if (node.count == 0 || node.kind == NodeKind::Gather)
+      if (node.count == 0 || node.kind == NodeKind::Gather || node.call)
         return;
       if (node.kind == NodeKind::Concat)
         planConcat(node);

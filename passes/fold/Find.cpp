@@ -4,8 +4,10 @@
 #include "dialect/Evaluation.h"
 #include "dialect/Faulting.h"
 #include "eval/FloatMode.h"
+#include "passes/fold/CustomCalls.h"
 #include "passes/fold/Scalars.h"
 #include "passes/support/DeadOps.h"
+#include "pleat/Eval.h"
 #include "semantics/Errors.h"
 
 #include "mlir/Dialect/Tensor/IR/Tensor.h"
@@ -39,21 +41,22 @@ public:
         continue;
       }
 
-      auto [folded, faulted, message] = scalars.tryFold(op);
-      if (!message.empty())
-        notice(faulted ? Notice::Kind::Fault : Notice::Kind::NonFinite, op,
-               message);
+      auto [folded, fault, message] = scalars.tryFold(op);
+      if (fault)
+        noticeFault(op, *fault, message);
+      else if (!message.empty())
+        notice(Notice::Kind::NonFinite, op, message);
       if (folded)
         continue;
       scalars.materializeOperands(op);
-      if (faulted)
-        notice(Notice::Kind::Left, op,
-               explain({}, {false, Reason::Faults}, options));
-      else if (auto branch = dyn_cast<scf::IfOp>(op))
+      if (fault)
+        continue;
+      if (auto branch = dyn_cast<scf::IfOp>(op))
         decideBranch(branch, scalars, stack);
       else if (op->getNumRegions() != 0)
         enter(op, stack);
-      else if (isValueOp(op) || isTensorGlue(op))
+      else if (isValueOp(op) || isTensorGlue(op) ||
+               (isa<CustomOp>(op) && isMemoryEffectFree(op)))
         addCandidate(op);
     }
     scalars.materializeAll();
@@ -73,6 +76,13 @@ private:
     if (kind != Notice::Kind::Left || options.explain)
       found.notices.push_back(
           {order, kind, op->getLoc(), op, std::move(message)});
+  }
+
+  void noticeFault(Operation *op, FaultKind kind, std::string message) {
+    notice(Notice::Kind::Fault, op, std::move(message));
+    found.notices.back().fault = kind;
+    notice(Notice::Kind::Left, op,
+           explain({}, {false, Reason::Faults}, options));
   }
 
   void noteConstant(Operation *op) {
@@ -164,9 +174,7 @@ private:
     llvm::for_each(boundsOf(op), [&](Value bound) { force(bound); });
     absl::StatusOr<MaybeShape> shape = refineShape(op, knowledge);
     if (!shape.ok()) {
-      notice(Notice::Kind::Fault, op, messageOf(shape.status()));
-      notice(Notice::Kind::Left, op,
-             explain({}, {false, Reason::Faults}, options));
+      noticeFault(op, FaultKind::ShapeMismatch, messageOf(shape.status()));
       return std::nullopt;
     }
     if (!hasKnownBounds(op, knowledge))
@@ -190,6 +198,28 @@ private:
     return expands ? Reason::Expands : Reason::None;
   }
 
+  void addCustomOp(CustomOp op, ArrayRef<NodeId> operands,
+                   const Candidate &candidate) {
+    auto lookUp = [&](Value value) { return nodeOf(value); };
+    GraphKnowledge knowledge(graph, lookUp);
+    llvm::for_each(op.getInputs(), [&](Value input) { force(input); });
+    absl::StatusOr<NodeId> first =
+        addCustomCall(op, operands, knowledge, graph, evaluator, options);
+    if (!first.ok()) {
+      FaultKind kind =
+          faultOf(first.status()).value_or(FaultKind::KernelFailed);
+      if (kind == FaultKind::OutOfMemory)
+        return notice(Notice::Kind::Left, op, messageOf(first.status()));
+      return noticeFault(op, kind, messageOf(first.status()));
+    }
+    evaluator.evaluateCheapNodes();
+    for (OpResult output : op->getResults()) {
+      NodeId node = *first + output.getResultNumber();
+      candidateOf[output] = add(op, node, node, candidate);
+      found.origins.back().result = output.getResultNumber();
+    }
+  }
+
   void addCandidate(Operation *op) {
     if (!llvm::all_of(op->getOperands(),
                       [&](Value v) { return isConstant(v); }))
@@ -205,6 +235,9 @@ private:
       if (found.candidates[*index].obstacle != Reason::None)
         candidate.obstacle = Reason::DependsOnLeft;
     }
+
+    if (auto custom = dyn_cast<CustomOp>(op))
+      return addCustomOp(custom, operands, candidate);
 
     NodeId first = graph.size();
     std::optional<NodeId> node =
@@ -280,7 +313,7 @@ private:
         if (user->hasTrait<OpTrait::ReturnLike>() &&
             isa<FunctionOpInterface>(user->getParentOp()))
           candidate.isReturned = true;
-        else if (user->getNumResults() != 1 ||
+        else if (user->getNumResults() == 0 ||
                  !candidateOf.contains(user->getResult(0)))
           candidate.feedsRunTimeOp = true;
       }

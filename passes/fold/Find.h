@@ -21,6 +21,7 @@ struct Notice {
   /// Only for a fault; other ops may be gone.
   mlir::Operation *op;
   std::string message;
+  FaultKind fault = FaultKind::ShapeMismatch;
 };
 
 struct ConstantSubgraphs {
@@ -32,6 +33,7 @@ struct ConstantSubgraphs {
     /// Its own nodes are `firstNode` to `node`, which is its value.
     NodeId firstNode;
     NodeId node;
+    unsigned result = 0;
   };
 
   std::vector<Candidate> candidates;

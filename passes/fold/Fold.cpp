@@ -46,7 +46,8 @@ public:
     LogicalResult result = report();
     for (auto [origin, decision] : llvm::zip(found.origins, decisions))
       if (decision.store)
-        store.replace(origin.op, Constant::of(graph[origin.node]));
+        store.replace(origin.op->getResult(origin.result),
+                      Constant::of(graph[origin.node]));
     for (scf::IfOp branch : llvm::reverse(found.decidedBranches))
       branch.erase();
     store.eraseDeadOps(module);
@@ -90,8 +91,11 @@ private:
           {origin.order,
            finding.fault ? Notice::Kind::Fault : Notice::Kind::NonFinite,
            origin.op->getLoc(), origin.op,
-           finding.message +
-               wording::atIndex(indexAt(finding.position, graph[node].shape))});
+           finding.position == kNoPosition
+               ? finding.message
+               : finding.message + wording::atIndex(indexAt(finding.position,
+                                                            graph[node].shape)),
+           finding.fault.value_or(FaultKind())});
     }
   }
 
@@ -115,15 +119,15 @@ private:
     });
 
     Reporter reporter(module, options);
-    for (const auto &[order, kind, location, op, message] : notices) {
+    for (const auto &[order, kind, location, op, message, fault] : notices) {
       if (kind == Notice::Kind::Fault)
-        reporter.fault(op, message);
+        reporter.fault(op, fault, message);
       else if (kind == Notice::Kind::NonFinite)
         reporter.nonFinite(location, message);
       else if (kind == Notice::Kind::BadInput)
         reporter.error(location, message);
       else
-        emitRemark(location, "left unfolded: ") << message;
+        emitRemark(location, kLeftUnfolded) << message;
     }
     return reporter.finish();
   }

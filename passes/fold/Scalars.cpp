@@ -24,7 +24,7 @@ ScalarFolder::Outcome ScalarFolder::tryFold(Operation *op) {
 
   TypedOp typed = typedOpOf(op);
   ScalarResult result = evaluateScalar(typed, operands);
-  Outcome outcome{!result.fault, result.fault.has_value()};
+  Outcome outcome{!result.fault, result.fault};
   if (result.fault || result.becameNonFinite)
     outcome.message = describe(result, typed, operands);
   if (result.fault)

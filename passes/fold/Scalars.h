@@ -14,7 +14,7 @@ public:
   struct Outcome {
     /// If so, the op has lost its operands and awaits `materialize`.
     bool folded = false;
-    bool faulted = false;
+    std::optional<FaultKind> fault;
     /// Words a fault, or a non-finite result.
     std::string message;
   };

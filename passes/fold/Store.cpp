@@ -28,8 +28,9 @@ TypedAttr ConstantStore::attributeFor(Type type, const Constant &value) {
       makeResource(cast<ShapedType>(type), value)));
 }
 
-void ConstantStore::replace(Operation *op, const Constant &value) {
-  Type declared = op->getResult(0).getType();
+void ConstantStore::replace(OpResult result, const Constant &value) {
+  Operation *op = result.getOwner();
+  Type declared = result.getType();
   Type type = isa<TensorType>(declared)
                   ? tensorOf(value.shape, getElementTypeOrSelf(declared))
                   : declared;
@@ -39,7 +40,7 @@ void ConstantStore::replace(Operation *op, const Constant &value) {
   Value &constant = placed[{op->getBlock(), attribute}];
   if (!constant)
     constant = ConstantOp::create(builder, op->getLoc(), attribute);
-  op->getResult(0).replaceAllUsesWith(
+  result.replaceAllUsesWith(
       type == declared
           ? constant
           : tensor::CastOp::create(builder, op->getLoc(), declared, constant));

@@ -14,8 +14,8 @@ class ConstantStore {
 public:
   explicit ConstantStore(const FoldOptions &options) : options(options) {}
 
-  /// Replaces the uses of `op`. Call it in program order.
-  void replace(mlir::Operation *op, const Constant &value);
+  /// Replaces the uses of `result`. Call it in program order.
+  void replace(mlir::OpResult result, const Constant &value);
 
   /// Erases the dead ops, and remembers the blobs that they held.
   void eraseDeadOps(mlir::ModuleOp module);

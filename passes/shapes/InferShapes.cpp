@@ -3,11 +3,13 @@
 // A refined value is cast back to its old type for its users. Each user that
 // can take the exact type then looks through that cast, so the IR is valid at
 // every step, whatever foreign ops it holds.
+#include "dialect/Custom.h"
 #include "passes/shapes/ShapeArithmetic.h"
 #include "passes/support/DeadOps.h"
 #include "passes/support/FoldFlags.h"
 #include "passes/support/ModulePass.h"
 #include "passes/support/Reporter.h"
+#include "pleat/Eval.h"
 #include "pleat/Passes.h"
 #include "semantics/Errors.h"
 
@@ -117,9 +119,10 @@ public:
       if (func::FuncOp callee = calleeOf(call))
         refineAll(call.getResults(), callee.getResultTypes());
     });
-    for (auto &[op, message] : faults)
-      if (!op->use_empty())
-        reporter.fault(op, message);
+    for (auto &[op, status] : faults)
+      if (!op->use_empty() || !isMemoryEffectFree(op))
+        reporter.fault(op, faultOf(status).value_or(FaultKind::ShapeMismatch),
+                       messageOf(status));
     eraseDeadOps(module);
     dropReplacedFunctions();
     return reporter.finish();
@@ -165,6 +168,8 @@ private:
   void inferOp(Operation *op, ShapeArithmetic &arithmetic) {
     if (isValueOp(op)) {
       inferValueOp(op, arithmetic.values);
+    } else if (auto custom = dyn_cast<CustomOp>(op)) {
+      inferCustomOp(custom, arithmetic.values);
     } else if (isa<KeepOp, tensor::DimOp>(op)) {
       op->setOperand(0, exact(op->getOperand(0)));
     } else if (auto cast = dyn_cast<tensor::CastOp>(op)) {
@@ -205,10 +210,24 @@ private:
       // With the types that it was written with, it faults at run time.
       op->setOperands(written);
       if (trials == 0)
-        faults.emplace_back(op, messageOf(shape.status()));
+        faults.emplace_back(op, shape.status());
     } else if (auto type = dyn_cast<TensorType>(op->getResult(0).getType())) {
       refine(op->getResult(0), tensorOf(*shape, type.getElementType()));
     }
+  }
+
+  void inferCustomOp(CustomOp op, Knowledge &knowledge) {
+    op->setOperands(llvm::map_to_vector(op.getInputs(), exact));
+    absl::StatusOr<Specs> specs = inferOutputs(op, knowledge);
+    if (!specs.ok()) {
+      if (trials == 0)
+        faults.emplace_back(op, specs.status());
+      return;
+    }
+    for (auto [output, spec] : llvm::zip(op.getOutputs(), *specs))
+      if (auto type = dyn_cast<TensorType>(output.getType());
+          type && spec.shape)
+        refine(output, type.clone(*spec.shape));
   }
 
   /// A copy of `callee` for arguments of these types, if one can be had.
@@ -309,7 +328,7 @@ private:
   ModuleOp module;
   SymbolTable symbols;
   Reporter reporter;
-  SmallVector<std::pair<Operation *, std::string>> faults;
+  SmallVector<std::pair<Operation *, absl::Status>> faults;
   int trials = 0;
 
   SmallVector<Operation *> active;

@@ -7,6 +7,19 @@ using namespace mlir;
 
 namespace pleat {
 
+void tagFault(InFlightDiagnostic diagnostic, std::optional<FaultKind> fault) {
+  if (fault)
+    diagnostic.getUnderlyingDiagnostic()->getMetadata().emplace_back(
+        static_cast<unsigned>(*fault));
+}
+
+std::optional<FaultKind> taggedFault(Diagnostic &diagnostic) {
+  for (const DiagnosticArgument &tag : diagnostic.getMetadata())
+    if (tag.getKind() == DiagnosticArgument::DiagnosticArgumentKind::Unsigned)
+      return static_cast<FaultKind>(tag.getAsUnsigned());
+  return std::nullopt;
+}
+
 bool Reporter::isSureToRun(Block *block) {
   if (!sureToRun.empty())
     return sureToRun.contains(block);
@@ -36,12 +49,12 @@ bool Reporter::isSureToRun(Block *block) {
   return sureToRun.contains(block);
 }
 
-void Reporter::fault(Operation *op, StringRef message) {
+void Reporter::fault(Operation *op, FaultKind kind, StringRef message) {
   if (options.onFault == OnFault::Error ||
       (options.onFault == OnFault::Auto && isSureToRun(op->getBlock())))
-    error(op->getLoc(), message);
+    error(op->getLoc(), message, kind);
   else if (options.onFault != OnFault::Ignore)
-    warning(op->getLoc(), message);
+    warning(op->getLoc(), message, kind);
 }
 
 void Reporter::nonFinite(Location location, StringRef message) {
@@ -51,14 +64,16 @@ void Reporter::nonFinite(Location location, StringRef message) {
     warning(location, message);
 }
 
-void Reporter::error(Location location, StringRef message) {
+void Reporter::error(Location location, StringRef message,
+                     std::optional<FaultKind> fault) {
   if (++errors <= kMaxMessages)
-    emitError(location, message);
+    tagFault(emitError(location, message), fault);
 }
 
-void Reporter::warning(Location location, StringRef message) {
+void Reporter::warning(Location location, StringRef message,
+                       std::optional<FaultKind> fault) {
   if (++warnings <= kMaxMessages)
-    emitWarning(location, message);
+    tagFault(emitWarning(location, message), fault);
 }
 
 LogicalResult Reporter::finish() {

@@ -3,6 +3,7 @@
 #define PLEAT_PASSES_SUPPORT_REPORTER_H
 
 #include "pleat/FoldOptions.h"
+#include "pleat/Types.h"
 
 #include "mlir/IR/BuiltinOps.h"
 
@@ -11,16 +12,26 @@ namespace pleat {
 /// The most errors, and the most warnings, that one pass prints.
 inline constexpr int64_t kMaxMessages = 100;
 
+/// How each remark of `explain` begins.
+inline constexpr llvm::StringLiteral kLeftUnfolded = "left unfolded: ";
+
+/// A diagnostic carries the kind of its fault, unprinted.
+void tagFault(mlir::InFlightDiagnostic diagnostic,
+              std::optional<FaultKind> fault);
+std::optional<FaultKind> taggedFault(mlir::Diagnostic &diagnostic);
+
 class Reporter {
 public:
   Reporter(mlir::ModuleOp module, const FoldOptions &options)
       : module(module), options(options) {}
 
   /// Which code is sure to run is worked out at the first call.
-  void fault(mlir::Operation *op, llvm::StringRef message);
+  void fault(mlir::Operation *op, FaultKind kind, llvm::StringRef message);
   void nonFinite(mlir::Location location, llvm::StringRef message);
-  void error(mlir::Location location, llvm::StringRef message);
-  void warning(mlir::Location location, llvm::StringRef message);
+  void error(mlir::Location location, llvm::StringRef message,
+             std::optional<FaultKind> fault = {});
+  void warning(mlir::Location location, llvm::StringRef message,
+               std::optional<FaultKind> fault = {});
 
   /// Says how many messages were left out. Fails if there was an error.
   mlir::LogicalResult finish();

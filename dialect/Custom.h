@@ -1,0 +1,50 @@
+// Ties `pleat.custom` to the kernels of its context.
+#ifndef PLEAT_DIALECT_CUSTOM_H
+#define PLEAT_DIALECT_CUSTOM_H
+
+#include "dialect/Constants.h"
+#include "dialect/Inference.h"
+#include "eval/CustomKernel.h"
+
+namespace pleat {
+
+/// One per context, owned by the dialect.
+struct CustomKernels : mlir::DialectInterface::Base<CustomKernels> {
+  MLIR_DEFINE_EXPLICIT_INTERNAL_INLINE_TYPE_ID(CustomKernels)
+
+  explicit CustomKernels(mlir::Dialect *dialect) : Base(dialect) {}
+
+  /// The dialect must be loaded.
+  static KernelRegistry &of(mlir::MLIRContext *context);
+
+  KernelRegistry registry;
+};
+
+/// The types must be supported ones.
+TensorSpec specOf(mlir::Type type);
+Specs specsOf(mlir::TypeRange types);
+mlir::Type typeFor(mlir::MLIRContext *context, const TensorSpec &spec);
+
+/// Shares the data.
+Tensor toTensor(const Constant &constant);
+
+absl::StatusOr<KernelRef> kernelOf(CustomOp op);
+
+/// The result needs no context to stay alive.
+absl::StatusOr<Attributes> attributesOf(CustomOp op);
+absl::StatusOr<mlir::DictionaryAttr> toDictionary(mlir::MLIRContext *context,
+                                                  const Attributes &attributes);
+
+/// A query of what is known of these inputs, with no outputs.
+ShapeQuery queryFor(mlir::ValueRange inputs, const Attributes &attributes,
+                    Knowledge &knowledge);
+
+/// The outputs of a verified op. An error is a fault that it is sure to have.
+absl::StatusOr<Specs> inferOutputs(CustomOp op, Knowledge &knowledge);
+
+/// Runs the kernel's create for a verified op.
+absl::StatusOr<std::unique_ptr<KernelInstance>> instantiate(CustomOp op);
+
+} // namespace pleat
+
+#endif // PLEAT_DIALECT_CUSTOM_H

@@ -1,0 +1,153 @@
+// The public calls that need no IR.
+#include "eval/Direct.h"
+#include "eval/Evaluator.h"
+#include "eval/FloatMode.h"
+#include "eval/Interop.h"
+#include "semantics/Errors.h"
+
+namespace pleat {
+namespace {
+
+constexpr std::array<std::pair<FaultKind, absl::StatusCode>, 9> kFaultCodes = {{
+    {FaultKind::DivisionByZero, absl::StatusCode::kFailedPrecondition},
+    {FaultKind::NegativeExponent, absl::StatusCode::kUnimplemented},
+    {FaultKind::Overflow, absl::StatusCode::kOutOfRange},
+    {FaultKind::InvalidCast, absl::StatusCode::kDataLoss},
+    {FaultKind::Domain, absl::StatusCode::kUnavailable},
+    {FaultKind::IndexOutOfRange, absl::StatusCode::kNotFound},
+    {FaultKind::ShapeMismatch, absl::StatusCode::kAborted},
+    {FaultKind::OutOfMemory, absl::StatusCode::kResourceExhausted},
+    {FaultKind::KernelFailed, absl::StatusCode::kInternal},
+}};
+
+template <class Operand>
+absl::StatusOr<TypedOp> opFor(OpKind kind, absl::Span<const Operand> operands,
+                              const OpModes &modes) {
+  absl::InlinedVector<ElementType, kMaxArity> types;
+  for (const Operand &operand : operands)
+    types.push_back(operand.type);
+  return checkedOp(kind, types, modes);
+}
+
+} // namespace
+
+std::string_view version() { return PLEAT_VERSION; }
+
+absl::StatusCode codeOf(FaultKind kind) {
+  for (auto [fault, code] : kFaultCodes)
+    if (fault == kind)
+      return code;
+  return absl::StatusCode::kUnknown;
+}
+
+std::optional<FaultKind> faultOf(const absl::Status &status) {
+  for (auto [fault, code] : kFaultCodes)
+    if (code == status.code())
+      return fault;
+  return std::nullopt;
+}
+
+absl::Status faultStatus(FaultKind kind, std::string_view message) {
+  return {codeOf(kind), {message.data(), message.size()}};
+}
+
+std::optional<OpKind> findOp(std::string_view mnemonic) {
+  for (const OpInfo &info : kOpTable)
+    if (info.mnemonic == mnemonic)
+      return info.kind;
+  return std::nullopt;
+}
+
+absl::StatusOr<TypedOp> checkedOp(OpKind kind,
+                                  std::span<const ElementType> operands,
+                                  const OpModes &modes) {
+  if (static_cast<size_t>(kind) >= kOpTable.size())
+    return invalid("{} is not an op", static_cast<int>(kind));
+  if (modes.overflow > Overflow::Saturate ||
+      modes.rounding > Rounding::HalfAway)
+    return invalid("an overflow or rounding mode is unknown");
+  for (ElementType type : operands)
+    PLEAT_TRY(checkType(type));
+  PLEAT_TRY(checkType(modes.to.value_or(ElementType::Bool)));
+
+  const OpInfo &info = infoOf(kind);
+  absl::StatusOr<TypedOp> op = typeOp(kind, operands, modes.to);
+  if (!op.ok())
+    return invalid("{} {}", info.mnemonic, messageOf(op.status()));
+  if (info.family == Family::Arithmetic || info.family == Family::Cast)
+    op->overflow = modes.overflow.value_or(op->overflow);
+  if (info.family == Family::Quantize)
+    op->rounding = modes.rounding;
+  return op;
+}
+
+absl::StatusOr<Scalar> evaluate(OpKind op, absl::Span<const Scalar> operands,
+                                const OpModes &modes) {
+  PLEAT_TRY_ASSIGN(TypedOp typed, opFor(op, operands, modes));
+  std::array<Element, kMaxArity> storage;
+  std::transform(operands.begin(), operands.end(), storage.begin(), toElement);
+  std::span elements(storage.data(), operands.size());
+
+  DefaultFloatMode mode;
+  ScalarResult result = evaluateScalar(typed, elements);
+  if (result.fault)
+    return faultStatus(*result.fault, describe(result, typed, elements));
+  return toScalar(result.value);
+}
+
+absl::StatusOr<Tensor> evaluateTensors(OpKind op,
+                                       absl::Span<const Tensor> operands,
+                                       const OpModes &modes) {
+  PLEAT_TRY_ASSIGN(TypedOp typed, opFor(op, operands, modes));
+  Graph graph;
+  std::vector<NodeId> nodes;
+  Extents shape;
+  for (const Tensor &operand : operands) {
+    PLEAT_TRY(operand.check());
+    PLEAT_TRY_ASSIGN(shape, broadcast(shape, operand.shape));
+    PLEAT_TRY_ASSIGN(nodes.emplace_back(), addTensor(graph, operand));
+  }
+  PLEAT_TRY(checkSpec({typed.result, shape}));
+
+  NodeId result = graph.elementwise(typed, nodes, shape);
+  Evaluator evaluator(graph);
+  evaluator.evaluateCheapNodes();
+  if (graph[result].state == NodeState::Pending)
+    evaluator.evaluate({&result, 1});
+  if (graph[result].isKnown())
+    return toTensor(graph[result]);
+  for (const auto &[node, finding] : evaluator.findings())
+    if (finding.fault)
+      return faultStatus(
+          *finding.fault,
+          finding.message + wording::atIndex(indexAt(finding.position, shape)));
+  return faultStatus(FaultKind::OutOfMemory,
+                     wording::outOfMemory(wording::list(shape), typed.result));
+}
+
+absl::StatusOr<ElementType> promoteTypes(ElementType a, ElementType b) {
+  PLEAT_TRY(checkType(a));
+  PLEAT_TRY(checkType(b));
+  absl::StatusOr<ElementType> common = promote(std::array{a, b});
+  if (!common.ok())
+    return invalid("the dialect {}", messageOf(common.status()));
+  return common;
+}
+
+absl::StatusOr<ElementType> inferType(OpKind op,
+                                      absl::Span<const ElementType> operands,
+                                      const OpModes &modes) {
+  PLEAT_TRY_ASSIGN(TypedOp typed, checkedOp(op, operands, modes));
+  return typed.result;
+}
+
+absl::StatusOr<Extents> broadcast(ExtentsRef a, ExtentsRef b) {
+  PLEAT_TRY(checkedShape(a).status());
+  PLEAT_TRY(checkedShape(b).status());
+  absl::StatusOr<Shape> shape = broadcastShapes(a, b);
+  if (!shape.ok())
+    return faultStatus(FaultKind::ShapeMismatch, messageOf(shape.status()));
+  return toExtents(*shape);
+}
+
+} // namespace pleat

@@ -45,7 +45,8 @@ public:
   /// A bare scalar.
   Value constant(Scalar value);
   /// Shares the data of a large tensor, unless that is misaligned. Data without
-  /// an owner must outlive the context and the tensors read from its programs.
+  /// an owner must outlive the builder, its programs and the tensors read from
+  /// them.
   Value constant(const Tensor &value);
 
   /// Any elementwise op.

@@ -10,3 +10,4 @@ function(pleat_unit_test name)
 endfunction()
 
 add_subdirectory(formulas)
+add_subdirectory(api)

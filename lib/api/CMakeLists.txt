@@ -1,0 +1,7 @@
+pleat_library(PleatApi MLIR
+  SOURCES
+    BuilderState.cpp
+    Context.cpp
+    GraphBuilder.cpp
+    Program.cpp
+  LINK PleatPasses)

@@ -1,0 +1,52 @@
+// What a `Context` owns, and how MLIR's diagnostics reach its callback.
+#ifndef PLEAT_API_CONTEXTSTATE_H
+#define PLEAT_API_CONTEXTSTATE_H
+
+#include "pleat/Context.h"
+
+#include "mlir/IR/Diagnostics.h"
+#include "mlir/IR/MLIRContext.h"
+#include "llvm/Support/ThreadPool.h"
+
+namespace pleat {
+
+class detail::ContextState {
+public:
+  explicit ContextState(ContextOptions options);
+
+  /// Tells the callback, and returns the same as a status.
+  absl::Status fail(const Diagnostic &diagnostic) const;
+
+  const ContextOptions options;
+  llvm::DefaultThreadPool pool;
+  mlir::MLIRContext mlirContext;
+  /// Numbers their names, as MLIR takes quadratic time to tell equal ones
+  /// apart.
+  int64_t borrowedBlobs = 0;
+};
+
+/// The message begins with the location, if there is one.
+absl::Status toStatus(const Diagnostic &diagnostic);
+
+mlir::Location toLocation(mlir::MLIRContext *context,
+                          const SourceLocation &location);
+
+/// While it lives, MLIR's diagnostics go to the context's callback.
+class DiagnosticScope {
+public:
+  /// Returns whether the callback is to hear of the diagnostic too.
+  using Filter = std::function<bool(mlir::Location, const Diagnostic &)>;
+
+  explicit DiagnosticScope(detail::ContextState &state, Filter filter = {});
+
+  /// The first error, if `result` is a failure.
+  [[nodiscard]] absl::Status statusOf(mlir::LogicalResult result) const;
+
+private:
+  absl::Status firstError;
+  mlir::ScopedDiagnosticHandler handler;
+};
+
+} // namespace pleat
+
+#endif // PLEAT_API_CONTEXTSTATE_H

@@ -16,6 +16,24 @@ pleat_library(PleatPasses MLIR
     import/StableHlo.cpp
     import/StableHloLayout.cpp
     import/StableHloStructure.cpp
+    lower/Abi.cpp
+    lower/ArithTracer.cpp
+    lower/EmitMemory.cpp
+    lower/EmitStatus.cpp
+    lower/Fusion.cpp
+    lower/Globals.cpp
+    lower/Group.cpp
+    lower/Layout.cpp
+    lower/LoopNest.cpp
+    lower/LowerControl.cpp
+    lower/LowerForeign.cpp
+    lower/LowerLayout.cpp
+    lower/LowerPasses.cpp
+    lower/LowerTensor.cpp
+    lower/ToLinalg.cpp
+    lower/ToLlvm.cpp
+    lower/ToLoops.cpp
+    lower/Values.cpp
     shapes/InferShapes.cpp
     shapes/ShapeArithmetic.cpp
     simplify/Inline.cpp

@@ -76,6 +76,9 @@ std::vector<std::string> registerPleatPasses(const FoldOptions &defaults) {
            [defaults] { return createFoldPass(defaults); },
            createSimplifyPass,
            createTabulatePass,
+           [] { return createToLinalgPass(); },
+           [] { return createToLoopsPass(); },
+           [] { return createToLlvmPass(); },
        }) {
     registerPass(create);
     names.emplace_back(create()->getArgument());

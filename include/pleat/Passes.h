@@ -3,6 +3,7 @@
 #define PLEAT_PASSES_H
 
 #include "pleat/FoldOptions.h"
+#include "pleat/LowerOptions.h"
 
 #include <memory>
 #include <vector>
@@ -36,6 +37,12 @@ std::unique_ptr<mlir::Pass> createTabulatePass();
 /// Uses only `onFault` and `entry` of the options.
 std::unique_ptr<mlir::Pass>
 createInferShapesPass(const FoldOptions &options = {});
+
+/// Each of these includes the stages before it.
+std::unique_ptr<mlir::Pass>
+createToLinalgPass(const LowerOptions &options = {});
+std::unique_ptr<mlir::Pass> createToLoopsPass(const LowerOptions &options = {});
+std::unique_ptr<mlir::Pass> createToLlvmPass(const LowerOptions &options = {});
 
 /// Adds the default pipeline, `--pleat-optimize`.
 void buildOptimizePipeline(mlir::OpPassManager &manager,

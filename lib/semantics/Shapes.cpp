@@ -36,7 +36,7 @@ std::optional<int64_t> elementCount(ShapeRef shape) {
     return 0;
   int64_t count = 1;
   for (int64_t extent : shape)
-    if (__builtin_mul_overflow(count, extent, &count) || count > INT64_MAX / 8)
+    if (__builtin_mul_overflow(count, extent, &count) || count > kMaxElements)
       return std::nullopt;
   return count;
 }

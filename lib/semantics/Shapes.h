@@ -18,8 +18,11 @@ using ShapeRef = std::span<const int64_t>;
 
 bool isStatic(ShapeRef shape);
 
-/// The number of elements, if it is static and their bytes can be counted in
-/// 63 bits whatever their type.
+/// The bytes of this many elements can be counted in 63 bits, whatever their
+/// type.
+inline constexpr int64_t kMaxElements = INT64_MAX / 8;
+
+/// The number of elements, if it is static and at most `kMaxElements`.
 std::optional<int64_t> elementCount(ShapeRef shape);
 
 /// Row-major strides, in elements.

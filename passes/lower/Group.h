@@ -1,0 +1,31 @@
+// The code for a group of fused elementwise ops.
+#ifndef PLEAT_PASSES_LOWER_GROUP_H
+#define PLEAT_PASSES_LOWER_GROUP_H
+
+#include "passes/lower/Extents.h"
+#include "passes/lower/Values.h"
+#include "semantics/Trace.h"
+
+namespace pleat {
+
+struct Group {
+  Indices sizes;
+  /// Every member that can fault has the group's own shape.
+  llvm::SmallVector<mlir::Operation *> members;
+  OpFacts facts;
+};
+
+/// Emits the group and defines the values that others read.
+///
+/// The loop only notes that some element faulted or needed a rare path. A
+/// second loop then redoes the work with care, or finds the first fault.
+void emitGroup(Emitter &emit, Values &values, const Extents &extents,
+               const Group &group);
+
+/// Emits an op whose operands are each one value for all elements, as scalars.
+void emitUniform(Emitter &emit, Values &values, mlir::Operation *op,
+                 const Indices &sizes, const Symbols &operands);
+
+} // namespace pleat
+
+#endif // PLEAT_PASSES_LOWER_GROUP_H

@@ -1,0 +1,88 @@
+// The first stage: each function becomes one on memrefs, with a status.
+#include "eval/FloatMode.h"
+#include "passes/lower/Abi.h"
+#include "passes/lower/FunctionLowering.h"
+#include "passes/lower/Stages.h"
+
+#include "mlir/IR/Iterators.h"
+
+using namespace mlir;
+
+namespace pleat {
+namespace {
+
+LogicalResult checkLowerable(Type type, Location location) {
+  if (isa<UnrankedTensorType>(type))
+    return emitError(location) << "cannot lower " << toString(type)
+                               << ": shape inference could not find its rank";
+  if (isa<TensorType>(type) && !checkSupported(type).ok())
+    return emitError(location) << "cannot lower " << toString(type)
+                               << ": the pleat dialect does not have this type";
+  return success();
+}
+
+LogicalResult checkLowerable(func::FuncOp function) {
+  WalkResult result = function.walk<WalkOrder::PreOrder>([](Operation *op) {
+    for (Region &region : op->getRegions()) {
+      if (region.getBlocks().size() > 1)
+        return WalkResult(
+            emitError(op->getLoc(), "cannot lower unstructured control flow"));
+      for (Value argument : region.getArguments())
+        if (failed(checkLowerable(argument.getType(), argument.getLoc())))
+          return WalkResult::interrupt();
+    }
+    for (Type type : op->getResultTypes())
+      if (failed(checkLowerable(type, op->getLoc())))
+        return WalkResult::interrupt();
+    return WalkResult::advance();
+  });
+  return failure(result.wasInterrupted());
+}
+
+} // namespace
+
+void eraseUnusedOps(Operation *root) {
+  root->walk<WalkOrder::PostOrder, ReverseIterator>([&](Operation *op) {
+    if (op != root && isOpTriviallyDead(op))
+      op->erase();
+  });
+}
+
+LogicalResult lowerToLinalg(ModuleOp module, const LowerOptions &options) {
+  SmallVector<func::FuncOp> sources;
+  for (Operation &op : *module.getBody()) {
+    auto function = dyn_cast<func::FuncOp>(op);
+    if (!function && (op.getNumRegions() != 0 || op.getNumResults() != 0))
+      return emitError(op.getLoc()) << "cannot lower '" << op.getName()
+                                    << "' outside of a 'func.func'";
+    if (function && !function.isExternal()) {
+      if (failed(checkLowerable(function)))
+        return failure();
+      sources.push_back(function);
+    }
+  }
+
+  // Sums on literals are done here, in this thread's mode.
+  DefaultFloatMode mode;
+  Globals globals(module);
+  SmallVector<OwningOpRef<func::FuncOp>> targets;
+  for (func::FuncOp source : sources) {
+    func::FuncOp target = *targets.emplace_back(func::FuncOp::create(
+        source.getLoc(), source.getName(), loweredTypeOf(source)));
+    target.setVisibility(source.getVisibility());
+    target->setAttr(kSignatureAttr, TypeAttr::get(source.getFunctionType()));
+    target.addEntryBlock();
+    if (failed(FunctionLowering(source, target, globals, options).run()))
+      return failure();
+    eraseUnusedOps(target);
+  }
+  for (auto [source, target] : llvm::zip_equal(sources, targets)) {
+    OpBuilder(source).insert(target.release());
+    source.erase();
+  }
+  module->setAttr(kFaultSitesAttr,
+                  ArrayAttr::get(module.getContext(), globals.faultSites));
+  return success();
+}
+
+} // namespace pleat

@@ -1,0 +1,300 @@
+// The second stage: each fused `linalg.generic` becomes a function of `scf`
+// loops over a range of tasks. In a function of its own, its operands are known
+// not to overlap, LLVM's work on it stays small, and threads can share it.
+#include "passes/lower/Abi.h"
+#include "passes/lower/LoopNest.h"
+#include "passes/lower/Stages.h"
+
+#include "mlir/Dialect/Arith/IR/Arith.h"
+#include "mlir/Dialect/Linalg/Transforms/Transforms.h"
+#include "mlir/IR/IRMapping.h"
+#include "mlir/Transforms/RegionUtils.h"
+
+using namespace mlir;
+
+namespace pleat {
+namespace {
+
+using Operand = LoopNest::Operand;
+
+/// Builds the function for one op. It takes whatever it finds that it needs
+/// from the caller as one more argument.
+class KernelBuilder {
+public:
+  KernelBuilder(ArithTracer &caller, linalg::GenericOp op, LoopNest plan)
+      : caller(caller), op(op), nest(std::move(plan)),
+        emit(emptyFunction(op.getLoc()), caller.globals, caller.options) {}
+
+  /// Replaces the op by a call.
+  void run() {
+    Index tasks = 1;
+    for (const Index &count : nest.taskCounts())
+      tasks = tasks * count;
+    importNest();
+    Index begin = addIndexArgument(0);
+    Index end = addIndexArgument(tasks);
+
+    Symbols carried = {Symbol::of({flagType(), 0})};
+    for (const Operand &operand : nest.operands)
+      if (operand.isStaged)
+        carried.insert(carried.end(), 2, Index(-1).rep);
+    Symbol flag = emit.repeat(begin, end, carried,
+                              [&](Index task, const Symbols &state) {
+                                return runTask(task, state);
+                              })
+                      .front();
+    Value raised = arith::CmpIOp::create(emit, arith::CmpIPredicate::ne,
+                                         emit.valueOf(flag),
+                                         emit.valueOf(carried.front()));
+    func::ReturnOp::create(emit, raised);
+    finishFunction();
+
+    Value result =
+        func::CallOp::create(caller, emit.function, arguments).getResult(0);
+    if (hasFlag()) {
+      Value slot = op.getOutputs().back();
+      Value before = memref::LoadOp::create(caller, slot, ValueRange());
+      Value now = arith::ExtSIOp::create(caller, before.getType(), result);
+      memref::StoreOp::create(caller, arith::OrIOp::create(caller, before, now),
+                              slot);
+    }
+    op.erase();
+  }
+
+private:
+  /// Where an operand's elements are, for one run of the inner loop.
+  struct Cursor {
+    Value memory;
+    Index start;
+    Index stride;
+  };
+
+  static func::FuncOp emptyFunction(Location location) {
+    auto function = func::FuncOp::create(
+        location, "", FunctionType::get(location.getContext(), {}, {}));
+    function.setPrivate();
+    function.addEntryBlock();
+    return function;
+  }
+
+  void finishFunction() {
+    func::FuncOp kernel = emit.function;
+    kernel.setType(emit.getFunctionType(kernel.front().getArgumentTypes(),
+                                        emit.getI1Type()));
+    int64_t cost = op->getAttrOfType<IntegerAttr>(kCostAttr).getInt() +
+                   nest.operands.size();
+    kernel->setAttr(kKernelAttr, emit.getI64IntegerAttr(cost * nest.tileLimit));
+    eraseUnusedOps(kernel);
+    caller.globals.add(kernel, "pleat.kernel.");
+  }
+
+  [[nodiscard]] bool hasFlag() const {
+    return nest.operands.size() < op->getNumOperands();
+  }
+
+  ElementType flagType() {
+    int64_t bits = hasFlag() ? op.getBody()
+                                   ->getArguments()
+                                   .back()
+                                   .getType()
+                                   .getIntOrFloatBitWidth()
+                             : 8;
+    return *llvm::find_if(kElementTypes, [&](ElementType type) {
+      return isSigned(type) && 8 * byteWidth(type) == bits;
+    });
+  }
+
+  Value addArgument(Value outer) {
+    arguments.push_back(outer);
+    return emit.function.front().addArgument(outer.getType(), outer.getLoc());
+  }
+
+  Index addIndexArgument(const Index &outer) {
+    return Index::from(emit.symbolOf(addArgument(caller.valueOf(outer.rep)),
+                                     ElementType::I64));
+  }
+
+  Value import(Value outer) {
+    if (!imported.contains(outer)) {
+      auto constant = outer.getDefiningOp<arith::ConstantOp>();
+      imported.map(outer, constant ? emit.constant(constant.getValue())
+                                   : addArgument(outer));
+    }
+    return imported.lookup(outer);
+  }
+
+  void import(Index &index) {
+    if (!literalOf(index))
+      index = Index::from(
+          emit.symbolOf(import(caller.valueOf(index.rep)), ElementType::I64));
+  }
+
+  void importNest() {
+    for (Index &size : nest.sizes)
+      import(size);
+    import(nest.tileRows);
+    import(nest.tileColumns);
+    for (Operand &operand : nest.operands) {
+      operand.memory = import(operand.memory);
+      import(operand.offset);
+      for (Index &stride : operand.strides)
+        import(stride);
+    }
+    visitUsedValuesDefinedAbove(op->getRegions(),
+                                [&](OpOperand *use) { import(use->get()); });
+  }
+
+  Value load(const Cursor &cursor, const Index &i) {
+    return memref::LoadOp::create(
+        emit, cursor.memory, emit.indexValue(cursor.start + i * cursor.stride));
+  }
+
+  void store(Value value, const Cursor &cursor, const Index &i) {
+    memref::StoreOp::create(emit, value, cursor.memory,
+                            emit.indexValue(cursor.start + i * cursor.stride));
+  }
+
+  Symbol runElements(ArrayRef<Cursor> cursors, const Index &count,
+                     const Symbol &flag) {
+    auto element = [&](Index i, const Symbols &state) {
+      Block *body = op.getBody();
+      IRMapping mapping = imported;
+      size_t inputs = op.getNumDpsInputs();
+      for (size_t k = 0; k < inputs; ++k)
+        mapping.map(body->getArgument(k), load(cursors[k], i));
+      if (hasFlag())
+        mapping.map(body->getArguments().back(), emit.valueOf(state.front()));
+      for (Operation &inner : body->without_terminator())
+        emit.clone(inner, mapping);
+      ValueRange results = body->getTerminator()->getOperands();
+      for (auto [result, cursor] :
+           llvm::zip(results, cursors.drop_front(inputs)))
+        store(mapping.lookup(result), cursor, i);
+      return hasFlag() ? emit.symbolsOf(mapping.lookup(results.back()), state)
+                       : state;
+    };
+    return emit.repeat(0, count, {flag}, element).front();
+  }
+
+  /// Makes `cursor` contiguous over the tile. `held` is where the last copy
+  /// came from and its length, so that a repeated tile is copied once.
+  void stage(Cursor &cursor, const Index &rowStride, const Index &rows,
+             const Index &columns, MutableArrayRef<Symbol> held) {
+    auto top = OpBuilder::atBlockBegin(&emit.function.front());
+    Value slot = memref::AllocaOp::create(
+        top, emit.getLoc(),
+        MemRefType::get({nest.tileLimit}, getElementTypeOrSelf(cursor.memory)),
+        emit.getI64IntegerAttr(64));
+    Condition inPlace =
+        (cursor.stride == 1) & ((rows == 1) | (rowStride == columns));
+    Index count = rows * columns;
+    Condition isHeld = (Index::from(held[0]) == cursor.start) &
+                       (Index::from(held[1]) == count);
+    auto copyRows = [&](Condition condition, const Index &stride) {
+      emit.when((!inPlace) & (!isHeld) & condition, {}, [&] {
+        return emit.repeat(0, rows, {}, [&](Index row, const Symbols &) {
+          Cursor from{cursor.memory, cursor.start + row * rowStride, stride};
+          return emit.repeat(0, columns, {}, [&](Index i, const Symbols &) {
+            store(load(from, i), {slot, row * columns, 1}, i);
+            return Symbols{};
+          });
+        });
+      });
+    };
+    copyRows(cursor.stride == 0, 0);
+    copyRows(cursor.stride != 0, cursor.stride);
+    held[0] = select(inPlace, Index::from(held[0]), cursor.start).rep;
+    held[1] = select(inPlace, Index::from(held[1]), count).rep;
+    Value staged = memref::CastOp::create(emit, cursor.memory.getType(), slot);
+    cursor = {emit.createOrFold<arith::SelectOp>(emit.valueOf(inPlace.rep),
+                                                 cursor.memory, staged),
+              select(inPlace, cursor.start, 0), 1};
+  }
+
+  Symbols runTask(Index task, Symbols state) {
+    size_t rowAxis = nest.rowAxis();
+    Indices counts = nest.taskCounts();
+    Indices origin(counts.size());
+    for (size_t axis = counts.size(); axis-- > 1;) {
+      Index rest = quotient(task, counts[axis]);
+      origin[axis] =
+          literalOf(counts[axis]) == 1 ? 0 : task - rest * counts[axis];
+      task = rest;
+    }
+    origin[0] = literalOf(counts[0]) == 1 ? 0 : task;
+    auto extentAlong = [&](size_t axis, const Index &tile) {
+      origin[axis] = origin[axis] * tile;
+      std::optional<int64_t> size = literalOf(nest.sizes[axis]);
+      if (literalOf(tile) == 1 ||
+          (size && literalOf(tile) && *size % *literalOf(tile) == 0))
+        return tile;
+      Index left = nest.sizes[axis] - origin[axis];
+      return select(left < tile, left, tile);
+    };
+    Index rows = extentAlong(rowAxis, nest.tileRows);
+    Index columns = extentAlong(rowAxis + 1, nest.tileColumns);
+
+    SmallVector<Cursor> cursors;
+    size_t held = 1;
+    for (const Operand &operand : nest.operands) {
+      Cursor cursor{operand.memory, operand.offset, operand.strides.back()};
+      for (auto [i, stride] : llvm::zip_equal(origin, operand.strides))
+        cursor.start = cursor.start + i * stride;
+      if (operand.isStaged) {
+        stage(cursor, operand.strides[rowAxis], rows, columns,
+              {&state[held], 2});
+        held += 2;
+      }
+      cursors.push_back(cursor);
+    }
+    if (nest.style != LoopNest::Style::Squares) {
+      state[0] = runElements(cursors, rows * columns, state[0]);
+      return state;
+    }
+    return emit.repeat(0, rows, state, [&](Index row, const Symbols &flag) {
+      SmallVector<Cursor> inRow = cursors;
+      for (auto [cursor, operand] : llvm::zip_equal(inRow, nest.operands))
+        cursor.start = cursor.start + row * operand.strides[rowAxis];
+      return Symbols{runElements(inRow, columns, flag.front())};
+    });
+  }
+
+  ArithTracer &caller;
+  linalg::GenericOp op;
+  LoopNest nest;
+  ArithTracer emit;
+  IRMapping imported;
+  SmallVector<Value> arguments;
+};
+
+} // namespace
+
+LogicalResult lowerToLoops(ModuleOp module, const LowerOptions &options) {
+  Globals globals(module);
+  IRRewriter rewriter(module.getContext());
+  for (func::FuncOp function : llvm::to_vector(module.getOps<func::FuncOp>())) {
+    if (function.isExternal())
+      continue;
+    SmallVector<linalg::LinalgOp> ops;
+    function.walk([&](linalg::LinalgOp op) { ops.push_back(op); });
+    ArithTracer emit(function, globals, options);
+    for (linalg::LinalgOp op : ops) {
+      emit.setInsertionPoint(op);
+      emit.setLoc(op.getLoc());
+      rewriter.setInsertionPoint(op);
+      auto generic = dyn_cast<linalg::GenericOp>(*op);
+      if (auto nest = generic ? planLoopNest(emit, generic) : std::nullopt)
+        KernelBuilder(emit, generic, std::move(*nest)).run();
+      else if (op.hasPureBufferSemantics() &&
+               succeeded(linalg::linalgOpToLoops(rewriter, op)))
+        op.erase();
+      else
+        return emitError(op.getLoc())
+               << "cannot lower '" << op->getName() << "' to loops";
+    }
+    eraseUnusedOps(function);
+  }
+  return success();
+}
+
+} // namespace pleat

@@ -1,0 +1,112 @@
+#include "passes/lower/Values.h"
+
+#include "dialect/Evaluation.h"
+#include "dialect/Faulting.h"
+#include "passes/lower/Abi.h"
+
+#include "mlir/Dialect/Tensor/IR/Tensor.h"
+#include "mlir/IR/Iterators.h"
+
+using namespace mlir;
+
+namespace pleat {
+namespace {
+
+bool canFaultOnElements(Operation *op) {
+  if (kindOf(op))
+    return factsOf(op).canFault;
+  return isa<GatherOp, IotaOp>(op) && canFault(op);
+}
+
+} // namespace
+
+Values::Values(Emitter &emit, func::FuncOp source)
+    : emit(emit), source(source) {
+  bool looksForFaults = !source->hasAttr(kExtentsOnlyAttr);
+  source->walk<WalkOrder::PostOrder, ReverseIterator>([&](Operation *op) {
+    if (looksForFaults && isValueOp(op) && !needsElements(op->getResult(0)) &&
+        canFaultOnElements(op))
+      checked.insert(op);
+    for (OpOperand &use : op->getOpOperands())
+      if (readsElements(use))
+        needed.insert(use.get());
+  });
+}
+
+bool Values::readsElements(OpOperand &use) const {
+  Operation *user = use.getOwner();
+  if (isa<KeepOp, ShapeOfOp, tensor::DimOp>(user))
+    return use.getOperandNumber() != 0;
+  if (isa<tensor::CastOp>(user))
+    return needsElements(user->getResult(0));
+  return !isValueOp(user) || mustCompute(user) ||
+         llvm::is_contained(boundsOf(user), use.get());
+}
+
+void Values::define(Value value, View view) {
+  auto [entry, isNew] = entries.try_emplace(value);
+  entry->second.view = std::move(view);
+  if (isNew)
+    entry->second.usesLeft = value.getNumUses();
+  if (entry->second.usesLeft == 0)
+    entries.erase(entry);
+}
+
+void Values::release(Operation *op) {
+  op->walk([&](Operation *user) {
+    for (Value operand : user->getOperands())
+      if (auto entry = entries.find(operand);
+          entry != entries.end() &&
+          operand.getParentBlock() == op->getBlock() &&
+          --entry->second.usesLeft == 0)
+        entries.erase(entry);
+  });
+}
+
+bool Values::isLastUser(Operation *user, Value value) const {
+  const Entry &entry = entries.at(value);
+  return value.getParentBlock() == user->getBlock() && entry.usesLeft == 1 &&
+         entry.view.isWhole() && entry.view.buffer.use_count() == 1 &&
+         entry.view.buffer->owner != Buffer::Owner::Other;
+}
+
+View Values::allocateResult(unsigned index, ElementType type,
+                            const Indices &sizes) {
+  placedResults.insert(index);
+  ArrayRef<Type> results = source.getResultTypes();
+  Value destination = emit.function.getArgument(
+      source.getNumArguments() +
+      llvm::count_if(results.take_front(index), llvm::IsaPred<TensorType>));
+  if (!staticCountOf(results[index]))
+    return emit.allocateResult(type, sizes, destination);
+  return View::dense(
+      type, sizes, emit.adopt(type, destination, Buffer::Owner::Other).buffer);
+}
+
+View Values::allocateFor(Value value, const Indices &sizes) {
+  ElementType type = *elementTypeOf(value.getType());
+  // These keep the elements in place, unless they turn out to fault.
+  Value last = value;
+  while (last.hasOneUse() && last.use_begin()->getOperandNumber() == 0 &&
+         isa<ReshapeOp, tensor::CastOp>(*last.user_begin()) &&
+         staticCountOf(last.getType()))
+    last = last.user_begin()->getResult(0);
+  if (value.getParentBlock() == &source.front() &&
+      (last == value || !staticCountOf(last.getType()) ||
+       staticCountOf(last.getType()) == staticCountOf(value.getType())))
+    for (OpOperand &use : last.getUses())
+      if (isa<func::ReturnOp>(use.getOwner()) &&
+          !placedResults.contains(use.getOperandNumber()))
+        return allocateResult(use.getOperandNumber(), type, sizes);
+  return emit.allocate(type, sizes);
+}
+
+View Values::placeResult(unsigned index, const View &view) {
+  if (placedResults.contains(index))
+    return view;
+  View result = allocateResult(index, view.type, view.sizes);
+  emit.copy(view, result);
+  return result;
+}
+
+} // namespace pleat

@@ -18,6 +18,7 @@ add_subdirectory(lib/semantics)
 add_subdirectory(lib/eval)
 add_subdirectory(dialect)
 add_subdirectory(passes)
+add_subdirectory(lib/codegen)
 add_subdirectory(lib/api)
 add_subdirectory(tools)
 

@@ -4,6 +4,18 @@ pleat_library(PleatToolSupport
 target_compile_definitions(PleatToolSupport PRIVATE
   PLEAT_VERSION="${PROJECT_VERSION}")
 
+pleat_library(PleatArrays
+  SOURCES support/Literals.cpp support/Npy.cpp
+  LINK PleatEval LLVM)
+
+pleat_library(PleatProgram MLIR
+  SOURCES support/Program.cpp
+  LINK PleatPasses PleatToolSupport)
+
+pleat_program(pleat-run MLIR
+  SOURCES pleat-run.cpp
+  LINK PleatArrays PleatCodegen PleatProgram)
+
 pleat_program(pleat-opt MLIR
   SOURCES pleat-opt.cpp
   LINK PleatPasses PleatToolSupport)

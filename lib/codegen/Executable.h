@@ -40,7 +40,7 @@ public:
 
   struct Function {
     Signature signature;
-    int32_t (*entry)(uint64_t *slots) = nullptr;
+    void (*entry)(uint64_t *slots) = nullptr;
   };
 
   /// Null if there is no such public function.

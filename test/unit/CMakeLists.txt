@@ -11,3 +11,4 @@ endfunction()
 
 add_subdirectory(formulas)
 add_subdirectory(api)
+add_subdirectory(codegen)

@@ -9,6 +9,15 @@
 
 namespace pleat {
 
+void dropLlvmOptions() {
+  llvm::SmallPtrSet<llvm::cl::Option *, 32> options;
+  for (const auto &[name, option] : llvm::cl::getRegisteredOptions())
+    if (name != "help" && name != "h" && name != "version")
+      options.insert(option);
+  for (llvm::cl::Option *option : options)
+    option->removeArgument();
+}
+
 void parseCommandLine(int argc, char **argv, llvm::StringRef overview,
                       llvm::cl::OptionCategory &category,
                       llvm::function_ref<void()> printHelp) {

@@ -8,6 +8,10 @@
 
 namespace pleat {
 
+/// Frees the names of LLVM's own options, such as `--threads`. Call it before
+/// declaring any.
+void dropLlvmOptions();
+
 /// Exits with 1 on a bad command line. `--help` lists only the options in
 /// `category`, or calls `printHelp` if there is one.
 void parseCommandLine(int argc, char **argv, llvm::StringRef overview,

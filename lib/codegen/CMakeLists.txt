@@ -1,0 +1,7 @@
+pleat_library(PleatCodegen MLIR
+  SOURCES
+    Executable.cpp
+    Optimize.cpp
+    ThreadPool.cpp
+    Translate.cpp
+  LINK PleatPasses TBB::tbb ${CMAKE_DL_LIBS})

@@ -1,0 +1,3 @@
+pleat_unit_test(CodegenTests MLIR
+  SOURCES FoldEqualsRunTest.cpp
+  LINK PleatCodegen)

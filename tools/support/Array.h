@@ -1,0 +1,21 @@
+#ifndef PLEAT_TOOLS_SUPPORT_ARRAY_H
+#define PLEAT_TOOLS_SUPPORT_ARRAY_H
+
+#include "semantics/ElementTypes.h"
+#include "semantics/Shapes.h"
+
+#include <memory>
+
+namespace pleat {
+
+/// Row-major elements, as a tool reads and writes them.
+struct Array {
+  ElementType type = ElementType::Bool;
+  Shape shape;
+  const void *data = nullptr;
+  std::shared_ptr<void> storage;
+};
+
+} // namespace pleat
+
+#endif // PLEAT_TOOLS_SUPPORT_ARRAY_H

@@ -1,0 +1,49 @@
+#include "tools/support/Program.h"
+
+#include "passes/Dialects.h"
+#include "passes/import/SourceText.h"
+#include "pleat/Passes.h"
+#include "semantics/Errors.h"
+#include "tools/support/CommandLine.h"
+#include "tools/support/Files.h"
+
+#include "mlir/Parser/Parser.h"
+#include "mlir/Pass/PassManager.h"
+
+using namespace mlir;
+
+namespace pleat {
+
+Program::Program(unsigned threads)
+    : pool(
+          llvm::ThreadPoolStrategy{.ThreadsRequested = threads, .Limit = true}),
+      context(MLIRContext::Threading::DISABLED),
+      diagnostics(sources, &context) {
+  if (pool.getMaxConcurrency() > 1)
+    context.setThreadPool(pool);
+  DialectRegistry registry;
+  registerInputDialects(registry);
+  context.appendDialectRegistry(registry);
+  // So that the importer, not the parser, names an op that it does not know.
+  context.allowUnregisteredDialects();
+  context.printOpOnDiagnostic(false);
+}
+
+absl::Status Program::read(StringRef path) {
+  PLEAT_TRY_ASSIGN(auto text, readFile(path));
+  PLEAT_TRY_ASSIGN(text, prepareSource(std::move(text)));
+  sources.AddNewSourceBuffer(std::move(text), llvm::SMLoc());
+  parsed = parseSourceFile<ModuleOp>(sources, &context);
+  return parsed ? absl::OkStatus() : alreadyReported();
+}
+
+absl::Status Program::optimize(bool fold) {
+  PassManager manager(&context);
+  if (fold)
+    buildOptimizePipeline(manager, {.releaseInputs = true});
+  else
+    manager.addPass(createImportPass());
+  return succeeded(manager.run(*parsed)) ? absl::OkStatus() : alreadyReported();
+}
+
+} // namespace pleat

@@ -1,0 +1,37 @@
+// A module that a tool has read from a file, in order to compile it.
+#ifndef PLEAT_TOOLS_SUPPORT_PROGRAM_H
+#define PLEAT_TOOLS_SUPPORT_PROGRAM_H
+
+#include <absl/status/status.h>
+
+#include "mlir/IR/BuiltinOps.h"
+#include "mlir/IR/Diagnostics.h"
+#include "llvm/Support/SourceMgr.h"
+#include "llvm/Support/ThreadPool.h"
+
+namespace pleat {
+
+/// Prints its diagnostics on standard error.
+class Program {
+public:
+  /// 0 threads means one for each core.
+  explicit Program(unsigned threads = 0);
+
+  absl::Status read(llvm::StringRef path);
+
+  /// Imports foreign ops, and with `fold` runs the whole default pipeline.
+  absl::Status optimize(bool fold);
+
+  mlir::ModuleOp module() { return *parsed; }
+
+private:
+  llvm::DefaultThreadPool pool;
+  mlir::MLIRContext context;
+  llvm::SourceMgr sources;
+  mlir::SourceMgrDiagnosticHandler diagnostics;
+  mlir::OwningOpRef<mlir::ModuleOp> parsed;
+};
+
+} // namespace pleat
+
+#endif // PLEAT_TOOLS_SUPPORT_PROGRAM_H

@@ -19,3 +19,7 @@ pleat_program(pleat-run MLIR
 pleat_program(pleat-opt MLIR
   SOURCES pleat-opt.cpp
   LINK PleatPasses PleatToolSupport)
+
+pleat_program(pleat-compile MLIR
+  SOURCES pleat-compile.cpp
+  LINK PleatObject PleatProgram)

@@ -5,3 +5,5 @@ pleat_library(PleatCodegen MLIR
     ThreadPool.cpp
     Translate.cpp
   LINK PleatPasses TBB::tbb ${CMAKE_DL_LIBS})
+
+add_subdirectory(object)

@@ -1,0 +1,10 @@
+pleat_library(PleatObject MLIR
+  SOURCES
+    Emit.cpp
+    Header.cpp
+    Interface.cpp
+    Object.cpp
+    Runtime.cpp
+    Target.cpp
+    Wrappers.cpp
+  LINK PleatCodegen absl::strings)

@@ -1,0 +1,216 @@
+#include "codegen/object/Header.h"
+
+#include "codegen/object/HeaderText.h"
+
+#include <absl/strings/str_replace.h>
+#include <fmt/format.h>
+
+#include "llvm/ADT/StringExtras.h"
+
+namespace pleat {
+namespace {
+
+using llvm::StringRef;
+
+constexpr size_t kColumns = 80;
+constexpr std::string_view kGuardSuffix = "HEADER_";
+
+/// The same bytes in a string literal, and harmless in a comment: no trigraph,
+/// no comment marker, and nothing but printable ASCII.
+std::string escaped(StringRef text) {
+  std::string result;
+  char last = 0;
+  for (char c : text) {
+    bool pairs = (last == '?' && c == '?') || (last == '*' && c == '/') ||
+                 (last == '/' && c == '*');
+    if (pairs || !llvm::isPrint(c) || c == '"' || c == '\\')
+      result += fmt::format("\\{:03o}", static_cast<unsigned char>(c));
+    else
+      result += c;
+    last = c;
+  }
+  return result;
+}
+
+/// Fills lines that start with `indent`, after a first that starts with `line`.
+std::string wrapped(std::string line, StringRef text, StringRef indent) {
+  std::string lines;
+  for (StringRef word : llvm::split(text, ' ')) {
+    if (line.size() + word.size() >= kColumns && line.size() > indent.size())
+      lines += std::exchange(line, indent.str()) + "\n";
+    line += " " + word.str();
+  }
+  return lines + line + "\n";
+}
+
+std::string cTypeOf(ElementType type) {
+  if (type == ElementType::Bool)
+    return "bool";
+  if (type == ElementType::F32)
+    return "float";
+  if (type == ElementType::F64)
+    return "double";
+  return fmt::format("{}int{}_t", isSigned(type) ? "" : "u",
+                     8 * byteWidth(type));
+}
+
+std::string declarationOf(const Parameter &parameter,
+                          const Signature &signature) {
+  size_t i = parameter.index;
+  switch (parameter.role) {
+  case Parameter::Role::Scalar:
+    return fmt::format("{} arg{}", cTypeOf(signature.arguments[i].element), i);
+  case Parameter::Role::Elements:
+    return fmt::format("const {} *arg{}",
+                       cTypeOf(signature.arguments[i].element), i);
+  case Parameter::Role::Extent:
+    return fmt::format("int64_t arg{}_extent{}", i, parameter.axis);
+  case Parameter::Role::Result:
+    return fmt::format("{} *result{}", cTypeOf(signature.results[i].element),
+                       i);
+  case Parameter::Role::Capacity:
+    return fmt::format("int64_t result{}_capacity", i);
+  case Parameter::Role::ResultShape:
+    break;
+  }
+  return fmt::format("int64_t result{}_shape[{}]", i,
+                     signature.results[i].shape.size());
+}
+
+std::string commentOn(const Export &exported) {
+  std::string name = "@" + escaped(exported.name);
+  std::string text;
+  if (exported.isCompanion) {
+    std::vector<std::string> read;
+    for (auto [i, type] : llvm::enumerate(exported.signature.arguments))
+      if (type.isTensor && exported.reads[i])
+        read.push_back(fmt::format("arg{}", i));
+    text = wrapped(
+        "/*",
+        fmt::format("The extents of the results of {}. It reads {} may be "
+                    "null.",
+                    name,
+                    read.empty() ? "no elements, so their pointers"
+                                 : "the elements of " + llvm::join(read, ", ") +
+                                       "; other pointers"),
+        " *");
+  } else {
+    text = "/* " + name + "\n";
+    for (auto [i, type] : llvm::enumerate(exported.signature.arguments))
+      text += fmt::format(" *   arg{}: {}\n", i, type.toString());
+    for (auto [i, type] : llvm::enumerate(exported.signature.results))
+      text += fmt::format(" *   result{}: {}\n", i, type.toString());
+  }
+  if (exported.stackBytes)
+    text += fmt::format(" * Its frames take {} bytes of stack.\n",
+                        *exported.stackBytes);
+  return text + " */\n";
+}
+
+/// The parameters of one argument or result share a line.
+std::string prototypeOf(const Export &exported, StringRef prefix) {
+  std::string text = "int32_t " + exported.symbol + "(";
+  for (const Parameter &parameter : exported.parameters()) {
+    using enum Parameter::Role;
+    bool continues = parameter.role == Extent || parameter.role == Capacity ||
+                     (parameter.role == ResultShape && !exported.isCompanion);
+    text += (continues ? " " : "\n    ") +
+            declarationOf(parameter, exported.signature) + ",";
+  }
+  return text + "\n    " + prefix.str() + "fault_record *record);\n";
+}
+
+std::string needsOf(const Interface &interface) {
+  enum Source : uint8_t { Sleef, Libc, Compiler, Caller, Other };
+  constexpr std::array kSources = {
+      "SLEEF (-lsleef), for its f64 functions", "the C library",
+      "the compiler's runtime (libgcc or compiler-rt)", "a runner (see below)",
+      "your program or its libraries"};
+  std::array<std::vector<std::string>, kSources.size()> names;
+  for (StringRef name : interface.undefinedSymbols) {
+    bool isLibc = llvm::is_contained(
+        {"malloc", "free", "memcpy", "memmove", "memset"}, name);
+    names[name == interface.runner()   ? Caller
+          : name.starts_with("Sleef_") ? Sleef
+          : name.starts_with("_")      ? Compiler
+          : isLibc                     ? Libc
+                                       : Other]
+        .push_back(escaped(name));
+  }
+  std::string text;
+  for (auto [source, list] : llvm::zip_equal(kSources, names))
+    if (!list.empty())
+      text +=
+          wrapped(" *   -", source + (": " + llvm::join(list, ", ")), " *    ");
+  return text.empty() ? " * The object needs no library and no heap.\n"
+                      : " * The object needs:\n" + text;
+}
+
+bool printsFloats(const Outcome &outcome) {
+  StringRef message = outcome.message;
+  return message.contains(":f") || message.contains(":bf");
+}
+
+} // namespace
+
+std::string writeHeader(const Interface &interface) {
+  std::string text =
+      wrapped("/*",
+              "Written by pleat-compile for " + escaped(interface.target) + ".",
+              " *") +
+      " *\n" + needsOf(interface);
+  // A user's text may hold a `$`, so it never goes through this.
+  auto add = [&](std::string_view part) {
+    text += absl::StrReplaceAll(std::string(part), {{"$", interface.prefix}});
+  };
+  add(header::kConventions);
+  // With the prefix alone, a second header that shares it would be skipped.
+  add(fmt::format("#ifndef ${0}{1}\n#define ${0}{1}\n", kGuardSuffix,
+                  interface.exports.front().symbol));
+  add(header::kOpening);
+  add(fmt::format("\n/* The values that the message of a fault names. */\n"
+                  "typedef struct $fault_record {{\n  uint64_t words[{}];\n"
+                  "}} $fault_record;\n",
+                  interface.recordWords));
+  for (const Export &exported : interface.exports)
+    text +=
+        "\n" + commentOn(exported) + prototypeOf(exported, interface.prefix);
+
+  add(fmt::format("\ntypedef enum $fault_kind {{\n  $fault_{}\n}} "
+                  "$fault_kind;\n",
+                  fmt::join(kOutcomeKinds, ",\n  $fault_")));
+  add(header::kFaultFunctions);
+  if (interface.isParallel)
+    add(header::kRunner);
+
+  add(header::kSitesOpening);
+  for (const Outcome &outcome : interface.outcomes)
+    text += fmt::format("      {{{}fault_{}, \"{}\",\n       \"{}\"}},\n",
+                        interface.prefix, outcome.kind, escaped(outcome.place),
+                        escaped(outcome.message));
+  add(header::kSitesClosing);
+  bool hasFloats = llvm::any_of(interface.outcomes, printsFloats);
+  if (hasFloats)
+    add(header::kFloatPrinter);
+  add(header::kValueOpening);
+  if (hasFloats)
+    add(header::kFloatCase);
+  add(header::kClosing);
+  return text;
+}
+
+std::vector<std::string> namesInHeader(StringRef prefix) {
+  std::vector<std::string> names;
+  for (std::string_view kind : kOutcomeKinds)
+    names.push_back(fmt::format("{}fault_{}", prefix.str(), kind));
+  for (StringRef part :
+       {header::kFaultFunctions, header::kRunner, header::kSitesOpening,
+        header::kSitesClosing, header::kFloatPrinter, header::kValueOpening})
+    for (StringRef rest : llvm::drop_begin(llvm::split(part, '$')))
+      names.push_back((prefix + rest.take_while([](char c) {
+                        return llvm::isAlnum(c) || c == '_';
+                      })).str());
+  return names;
+}
+
+} // namespace pleat

@@ -1,0 +1,148 @@
+// Compiles a module to an object file and a C header.
+#include "codegen/object/Object.h"
+#include "codegen/object/Target.h"
+#include "semantics/Errors.h"
+#include "tools/support/CommandLine.h"
+#include "tools/support/Files.h"
+#include "tools/support/Program.h"
+
+#include "llvm/Support/FileSystem.h"
+#include "llvm/Support/InitLLVM.h"
+#include "llvm/Support/Path.h"
+
+using namespace pleat;
+namespace cl = llvm::cl;
+namespace fs = llvm::sys::fs;
+
+namespace {
+
+constexpr llvm::StringLiteral kTool = "pleat-compile";
+
+struct Flags {
+  cl::OptionCategory category{"pleat-compile options"};
+  cl::opt<std::string> file{cl::Positional, cl::Required,
+                            cl::desc("<file.mlir>"), cl::cat(category)};
+  cl::opt<std::string> output{"o", cl::Required,
+                              cl::desc("Where to write the code"),
+                              cl::value_desc("file.o"), cl::cat(category)};
+  cl::opt<std::string> header{"header", cl::desc("Where to write the C header"),
+                              cl::value_desc("file.h"), cl::cat(category)};
+  cl::opt<OutputForm> form{
+      "emit", cl::desc("The form of the code"),
+      cl::values(clEnumValN(OutputForm::Object, "obj", "An object (default)"),
+                 clEnumValN(OutputForm::Assembly, "asm", "Assembly"),
+                 clEnumValN(OutputForm::LlvmIr, "llvm", "LLVM IR")),
+      cl::init(ObjectOptions().form), cl::cat(category)};
+  cl::opt<std::string> target{
+      "target", cl::desc("What to compile for (default: this machine's)"),
+      cl::value_desc("triple"), cl::cat(category)};
+  cl::opt<std::string> cpu{
+      "cpu",
+      cl::desc("A CPU such as x86-64-v3, or native (default: the baseline of "
+               "the target)"),
+      cl::value_desc("name"), cl::cat(category)};
+  cl::opt<std::string> features{
+      "features", cl::desc("Changes to the CPU's features, such as +avx2,-fma"),
+      cl::value_desc("list"), cl::cat(category)};
+  std::string prefixHelp =
+      "Starts every exported name (default: " + ObjectOptions().prefix + ")";
+  cl::opt<std::string> prefix{"prefix", cl::desc(prefixHelp),
+                              cl::init(ObjectOptions().prefix),
+                              cl::value_desc("text"), cl::cat(category)};
+  cl::opt<bool> noFold{"no-fold",
+                       cl::desc("Compile the program as it is written"),
+                       cl::cat(category)};
+  cl::opt<bool> parallel{
+      "parallel",
+      cl::desc("Hand large loops to a runner that the header declares"),
+      cl::cat(category)};
+  cl::opt<unsigned> stackLimit{
+      "stack-limit",
+      cl::desc("The bytes of temporaries that a function keeps on its stack, "
+               "before it uses the heap"),
+      cl::value_desc("bytes"), cl::cat(category)};
+};
+
+/// The same for two paths to one file, whether or not it exists yet.
+std::string resolved(llvm::StringRef path) {
+  llvm::SmallString<128> real;
+  if (path == "-")
+    return path.str();
+  if (!fs::real_path(path, real))
+    return std::string(real);
+  llvm::StringRef folder = llvm::sys::path::parent_path(path);
+  if (fs::real_path(folder.empty() ? "." : folder, real))
+    return path.str();
+  llvm::sys::path::append(real, llvm::sys::path::filename(path));
+  return std::string(real);
+}
+
+absl::Status checkPaths(const Flags &flags, llvm::ArrayRef<std::string> paths) {
+  for (const std::string &path : paths) {
+    if (path.empty())
+      return invalid("the name of an output is empty");
+    if (path != "-" && resolved(path) == resolved(flags.file))
+      return invalid("'{}' is the input, and would be lost", path);
+  }
+  if (paths.size() > 1 && resolved(paths[0]) == resolved(paths[1]) &&
+      resolved(paths[0]) != "/dev/null")
+    return invalid("-o and --header both name '{}'", paths[0]);
+  return absl::OkStatus();
+}
+
+/// Replaces no file until all are written.
+absl::Status writeAll(llvm::ArrayRef<std::string> paths,
+                      llvm::ArrayRef<llvm::StringRef> contents) {
+  std::vector<std::unique_ptr<OutputFile>> files;
+  for (const std::string &path : paths) {
+    PLEAT_TRY_ASSIGN(auto file, OutputFile::open(path));
+    files.push_back(std::move(file));
+  }
+  for (auto [file, content] : llvm::zip(files, contents)) {
+    file->stream() << content;
+    PLEAT_TRY(file->finish());
+  }
+  for (auto &file : files)
+    PLEAT_TRY(file->commit());
+  return absl::OkStatus();
+}
+
+absl::Status run(const Flags &flags) {
+  std::vector<std::string> paths = {flags.output};
+  if (flags.header.getNumOccurrences() > 0)
+    paths.push_back(flags.header);
+  PLEAT_TRY(checkPaths(flags, paths));
+  PLEAT_TRY(checkPrefix(flags.prefix));
+  PLEAT_TRY_ASSIGN(auto target,
+                   createTarget({flags.target, flags.cpu, flags.features}));
+
+  Program program;
+  PLEAT_TRY(program.read(flags.file));
+  PLEAT_TRY(program.optimize(!flags.noFold));
+  ObjectOptions options{flags.prefix, flags.form, flags.parallel};
+  if (flags.stackLimit.getNumOccurrences() > 0)
+    options.stackLimit = flags.stackLimit;
+  std::optional<Object> object =
+      compileObject(program.module(), *target, options);
+  if (!object)
+    return alreadyReported();
+  return writeAll(paths, {object->code, object->header});
+}
+
+/// A code generator gives up this way on a mix of features that it cannot use.
+/// No output is open while one runs.
+void exitOnFatalError(void *, const char *reason, bool) {
+  std::_Exit(finishTool(kTool, invalid("LLVM gave up: {}", reason)));
+}
+
+} // namespace
+
+int main(int argc, char **argv) {
+  llvm::InitLLVM llvm(argc, argv);
+  llvm::install_fatal_error_handler(exitOnFatalError);
+  dropLlvmOptions();
+  Flags flags;
+  parseCommandLine(argc, argv, "Compiles a module to an object and a C header",
+                   flags.category);
+  return finishTool(kTool, run(flags));
+}

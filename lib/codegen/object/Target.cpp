@@ -57,6 +57,8 @@ std::string defaultCpu(const Triple &triple) {
       return "cortex-m4";
     if (triple.getSubArch() == Triple::ARMSubArch_v8m_mainline)
       return "cortex-m33";
+    if (triple.getSubArch() == Triple::NoSubArch)
+      return "arm1176jzf-s";
   }
   return "generic";
 }

@@ -6,8 +6,8 @@
 void test(void);
 
 #if defined(__wasm__)
-__attribute__((import_module("env"), import_name("write"))) void
-emit(const char *text, size_t size);
+__attribute__((import_module("env"),
+               import_name("write"))) void emit(const char *text, size_t size);
 
 void _start(void) { test(); }
 #else

@@ -74,7 +74,9 @@ def single(mnemonic, operands, result, mode=""):
 
 def programs(types):
     table = (Path(__file__).parents[4] / "include/pleat/Ops.def").read_text()
-    rows = re.findall(r'^PLEAT_OP\(\w+, *"(\w+)", *\w+, *(\d), *(\w+), *([^,]+), *(.*)\)', table, re.M)
+    rows = re.findall(
+        r'^PLEAT_OP\(\w+, *"(\w+)", *\w+, *(\d), *(\w+), *([^,]+), *(.*)\)', table, re.M
+    )
     assert len(rows) == table.count("\nPLEAT_OP(")
     for mnemonic, arity, family, takes, ulps in rows:
         taken = set().union(*(SETS.get(name, set()) for name in takes.split(" | ")))
@@ -90,7 +92,12 @@ def programs(types):
                     yield single(mnemonic, operands, element, "overflow<saturate>")
     for source in sorted(types):
         for target in sorted((types | FLOATS) - {source}):
-            yield single("cast", [source], target, "overflow<saturate>" if target in INTEGERS else "")
+            yield single(
+                "cast",
+                [source],
+                target,
+                "overflow<saturate>" if target in INTEGERS else "",
+            )
     yield single("cast", ["f32"], "i32")
     yield single("sqrt", ["f64"], "f64")
     yield single("bitcast", ["i32"], "f32")
@@ -141,7 +148,11 @@ static void show(int32_t status, size_t size) {
 def fold(path, cases):
     """Gives each case its bytes in hex, or the message of its fault."""
     folded = subprocess.run(
-        ["pleat-opt", path, "--pleat-fold=on-fault=warn float-faults=ignore fold-dequantize"]
+        [
+            "pleat-opt",
+            path,
+            "--pleat-fold=on-fault=warn float-faults=ignore fold-dequantize",
+        ]
         + ["--mlir-print-elementsattrs-with-hex-if-larger=0"],
         capture_output=True,
         text=True,
@@ -158,9 +169,15 @@ def fold(path, cases):
         if text.startswith('"'):
             case["hex"] = text[3:-1]
         elif element in FLOATS and not text.startswith("0x"):
-            case["hex"] = np.full(COUNT, float(text), f"f{width(element) // 8}").tobytes().hex()
+            case["hex"] = (
+                np.full(COUNT, float(text), f"f{width(element) // 8}").tobytes().hex()
+            )
         else:
-            case["hex"] = np.full(COUNT, int(text, 0) % 2 ** width(element), raw(element)).tobytes().hex()
+            case["hex"] = (
+                np.full(COUNT, int(text, 0) % 2 ** width(element), raw(element))
+                .tobytes()
+                .hex()
+            )
 
 
 def write(folder, types):
@@ -186,7 +203,9 @@ def write(folder, types):
     folder.mkdir(parents=True, exist_ok=True)
     (folder / "ops.mlir").write_text(ops)
     (folder / "folded.mlir").write_text(folded)
-    (folder / "driver.c").write_text(DRIVER % COUNT + f"{arrays}void test(void) {{\n{calls}}}\n")
+    (folder / "driver.c").write_text(
+        DRIVER % COUNT + f"{arrays}void test(void) {{\n{calls}}}\n"
+    )
     fold(folder / "folded.mlir", cases)
     (folder / "expected.json").write_text(json.dumps(cases))
 
@@ -194,19 +213,32 @@ def write(folder, types):
 def elements(text, element):
     bits = np.frombuffer(bytes.fromhex(text), raw(element)).tolist()
     magnitude = (1 << width(element) - 1) - 1
-    return ["nan" if b & magnitude > INFINITY.get(element, magnitude) else hex(b) for b in bits]
+    return [
+        "nan" if b & magnitude > INFINITY.get(element, magnitude) else hex(b)
+        for b in bits
+    ]
 
 
 def check(folder):
     cases = json.loads((folder / "expected.json").read_text())
-    assert any("fault" in case for case in cases) and any("hex" in case for case in cases)
+    assert any("fault" in case for case in cases) and any(
+        "hex" in case for case in cases
+    )
     failures = []
     for case, line in zip(cases, sys.stdin.read().splitlines(), strict=True):
         if "fault" in case or "error: " in line:
             pairs = [(case.get("fault"), line.partition("error: ")[2])]
         else:
-            pairs = zip(elements(case["hex"], case["result"]), elements(line, case["result"]), strict=True)
-        wrong = [f"{case['body']}: element {i} folds to {a} and runs to {b}" for i, (a, b) in enumerate(pairs) if a != b]
+            pairs = zip(
+                elements(case["hex"], case["result"]),
+                elements(line, case["result"]),
+                strict=True,
+            )
+        wrong = [
+            f"{case['body']}: element {i} folds to {a} and runs to {b}"
+            for i, (a, b) in enumerate(pairs)
+            if a != b
+        ]
         failures += wrong[:1]
     sys.exit("\n".join(failures) or 0)
 

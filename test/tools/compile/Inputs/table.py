@@ -75,7 +75,9 @@ def single(mnemonic, operands, result, mode=""):
 def programs(types):
     table = (Path(__file__).parents[4] / "include/pleat/Ops.def").read_text()
     rows = re.findall(
-        r'^PLEAT_OP\(\w+, *"(\w+)", *\w+, *(\d), *(\w+), *([^,]+), *(.*)\)', table, re.M
+        r'^PLEAT_OP\(\w+, *"(\w+)", *\w+, *(\d), *(\w+), *([^,]+), *(.*)\)',
+        table,
+        re.MULTILINE,
     )
     assert len(rows) == table.count("\nPLEAT_OP(")
     for mnemonic, arity, family, takes, ulps in rows:
@@ -107,16 +109,20 @@ def programs(types):
     yield (
         ["f32", "f32"],
         "f32",
-        f"%t = pleat.lt %x0, %x1 : ({real}, {real}) -> {tensor('i1')} "
-        f"%r = pleat.select %t, %x0, %x1 : ({tensor('i1')}, {real}, {real}) -> {real}",
+        (
+            f"%t = pleat.lt %x0, %x1 : ({real}, {real}) -> {tensor('i1')} "
+            f"%r = pleat.select %t, %x0, %x1 : ({tensor('i1')}, {real}, {real}) -> {real}"
+        ),
     )
     yield (
         ["i8"],
         "i8",
-        "%s = pleat.constant 0.03125 : f32 %z = pleat.constant -3 : i8 "
-        f"%d = pleat.dequantize %x0, %s, %z : ({byte}, f32, i8) -> {real} "
-        f"%e = pleat.elu %d : {real} "
-        f"%r = pleat.quantize %e, %s, %z : ({real}, f32, i8) -> {byte}",
+        (
+            "%s = pleat.constant 0.03125 : f32 %z = pleat.constant -3 : i8 "
+            f"%d = pleat.dequantize %x0, %s, %z : ({byte}, f32, i8) -> {real} "
+            f"%e = pleat.elu %d : {real} "
+            f"%r = pleat.quantize %e, %s, %z : ({real}, f32, i8) -> {byte}"
+        ),
     )
 
 

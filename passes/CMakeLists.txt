@@ -7,15 +7,21 @@ pleat_library(PleatPasses MLIR
     fold/Fold.cpp
     fold/Scalars.cpp
     fold/Store.cpp
+    import/Arith.cpp
     import/BoolText.cpp
     import/Expansions.cpp
     import/Expr.cpp
+    import/FoldInPlace.cpp
     import/Import.cpp
     import/Importer.cpp
+    import/NodeBuilder.cpp
+    import/SourceGraph.cpp
     import/SourceText.cpp
     import/StableHlo.cpp
     import/StableHloLayout.cpp
     import/StableHloStructure.cpp
+    import/Structured.cpp
+    import/Tosa.cpp
     lower/Abi.cpp
     lower/ArithTracer.cpp
     lower/EmitMemory.cpp

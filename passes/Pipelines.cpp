@@ -74,6 +74,7 @@ std::vector<std::string> registerPleatPasses(const FoldOptions &defaults) {
            createInlinePass,
            [defaults] { return createInferShapesPass(defaults); },
            [defaults] { return createFoldPass(defaults); },
+           [defaults] { return createFoldInPlacePass(defaults); },
            createSimplifyPass,
            createTabulatePass,
            [] { return createToLinalgPass(); },

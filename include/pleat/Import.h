@@ -40,6 +40,10 @@ public:
   map(ImportBuilder &builder, mlir::Operation *op,
       mlir::ValueRange operands) const = 0;
 
+  /// False for an operand whose value does not matter, such as a destination.
+  /// It need not be constant for the op to fold, and `map` may not use it.
+  [[nodiscard]] virtual bool reads(mlir::OpOperand &) const { return true; }
+
   /// Builds the constant that replaces a folded result of `op`, or returns
   /// null. By default it asks the dialect's `materializeConstant`.
   virtual mlir::Value createConstant(mlir::OpBuilder &builder,

@@ -16,11 +16,28 @@ using namespace mlir;
 namespace pleat {
 namespace {
 
-Workers workersOf(MLIRContext *context) {
-  return {static_cast<int>(context->getNumThreads()),
-          [context](int count, absl::FunctionRef<void(int)> work) {
-            parallelFor(context, 0, count, work);
-          }};
+void markFailures(ConstantSubgraphs &found, const Graph &graph) {
+  for (auto [candidate, origin] : llvm::zip(found.candidates, found.origins)) {
+    if (!graph[origin.node].hasFailed())
+      continue;
+    candidate.obstacle = Reason::DependsOnLeft;
+    for (NodeId node = origin.firstNode; node <= origin.node; ++node) {
+      if (graph[node].state == NodeState::Faulted)
+        candidate.obstacle = Reason::Faults;
+      if (graph[node].state == NodeState::Refused)
+        candidate.obstacle = Reason::PastLimits;
+    }
+  }
+}
+
+std::vector<NodeId> targetsOf(const ConstantSubgraphs &found,
+                              const Graph &graph,
+                              std::span<const Decision> decisions) {
+  std::vector<NodeId> nodes;
+  for (auto [origin, decision] : llvm::zip(found.origins, decisions))
+    if (decision.store && !graph[origin.node].isKnown())
+      nodes.push_back(origin.node);
+  return nodes;
 }
 
 class Folder {
@@ -37,11 +54,7 @@ public:
     store.eraseDeadOps(module);
 
     found = findConstantSubgraphs(module, graph, evaluator, options);
-    // An op that turns out to fault stays, which changes what must be stored.
-    do {
-      markFailures();
-      decisions = decide(found.candidates, options);
-    } while (!evaluator.evaluate(targets()));
+    decisions = decideAndEvaluate(found, graph, evaluator, options);
 
     LogicalResult result = report();
     for (auto [origin, decision] : llvm::zip(found.origins, decisions))
@@ -56,29 +69,6 @@ public:
   }
 
 private:
-  void markFailures() {
-    for (auto [candidate, origin] :
-         llvm::zip(found.candidates, found.origins)) {
-      if (!graph[origin.node].hasFailed())
-        continue;
-      candidate.obstacle = Reason::DependsOnLeft;
-      for (NodeId node = origin.firstNode; node <= origin.node; ++node) {
-        if (graph[node].state == NodeState::Faulted)
-          candidate.obstacle = Reason::Faults;
-        if (graph[node].state == NodeState::Refused)
-          candidate.obstacle = Reason::PastLimits;
-      }
-    }
-  }
-
-  std::vector<NodeId> targets() {
-    std::vector<NodeId> nodes;
-    for (auto [origin, decision] : llvm::zip(found.origins, decisions))
-      if (decision.store && !graph[origin.node].isKnown())
-        nodes.push_back(origin.node);
-    return nodes;
-  }
-
   void noticeFindings() {
     for (const auto &[node, finding] : evaluator.findings()) {
       const auto &origin = *llvm::partition_point(
@@ -159,6 +149,25 @@ struct FoldPass : ModulePass<FoldPass> {
 };
 
 } // namespace
+
+Workers workersOf(MLIRContext *context) {
+  return {static_cast<int>(context->getNumThreads()),
+          [context](int count, absl::FunctionRef<void(int)> work) {
+            parallelFor(context, 0, count, work);
+          }};
+}
+
+std::vector<Decision> decideAndEvaluate(ConstantSubgraphs &found, Graph &graph,
+                                        Evaluator &evaluator,
+                                        const FoldOptions &options) {
+  std::vector<Decision> decisions;
+  // An op that turns out to fault stays, which changes what must be stored.
+  do {
+    markFailures(found, graph);
+    decisions = decide(found.candidates, options);
+  } while (!evaluator.evaluate(targetsOf(found, graph, decisions)));
+  return decisions;
+}
 
 LogicalResult foldModule(ModuleOp module, const FoldOptions &options) {
   return Folder(module, options).run();

@@ -46,14 +46,16 @@ void ConstantStore::replace(OpResult result, const Constant &value) {
           : tensor::CastOp::create(builder, op->getLoc(), declared, constant));
 }
 
+void ConstantStore::noteBlobOf(Operation *op) {
+  if (op->getNumResults() == 1 && op->getNumOperands() == 0)
+    if (auto resource = dyn_cast_if_present<DenseResourceElementsAttr>(
+            constantAttributeOf(op->getResult(0))))
+      orphans.try_emplace(resource.getRawHandle().getResource(),
+                          resource.getRawHandle());
+}
+
 void ConstantStore::eraseDeadOps(ModuleOp module) {
-  pleat::eraseDeadOps(module, [&](Operation *op) {
-    if (op->getNumResults() == 1 && op->getNumOperands() == 0)
-      if (auto resource = dyn_cast_if_present<DenseResourceElementsAttr>(
-              constantAttributeOf(op->getResult(0))))
-        orphans.try_emplace(resource.getRawHandle().getResource(),
-                            resource.getRawHandle());
-  });
+  pleat::eraseDeadOps(module, [&](Operation *op) { noteBlobOf(op); });
 }
 
 void ConstantStore::releaseDeadBlobs(ModuleOp module) {

@@ -17,6 +17,12 @@ public:
   /// Replaces the uses of `result`. Call it in program order.
   void replace(mlir::OpResult result, const Constant &value);
 
+  /// A `dense_resource` if the value is large enough.
+  mlir::TypedAttr attributeFor(mlir::Type type, const Constant &value);
+
+  /// Remembers the blob of a constant that is about to be erased.
+  void noteBlobOf(mlir::Operation *op);
+
   /// Erases the dead ops, and remembers the blobs that they held.
   void eraseDeadOps(mlir::ModuleOp module);
 
@@ -24,8 +30,6 @@ public:
   void releaseDeadBlobs(mlir::ModuleOp module);
 
 private:
-  mlir::TypedAttr attributeFor(mlir::Type type, const Constant &value);
-
   const FoldOptions &options;
   /// By type and a hash of a sample, since most results differ early.
   llvm::DenseMap<std::pair<mlir::Type, uint64_t>,

@@ -42,6 +42,8 @@ struct GammaArgument {
   Expr x, isPole, reflects, positive, isSmall, small, shifted, angle;
 };
 
+Expr orElse(Expr x, Expr other) { return x.apply(IsNan).select(other, x); }
+
 uint64_t signBitOf(Expr x) { return uint64_t{1} << (x.bitWidth() - 1); }
 
 } // namespace
@@ -81,6 +83,9 @@ Expr widened(Expr x, function_ref<Expr(Expr)> compute) {
   return compute(x.is(kHalves) ? x.cast(ElementType::F32) : x)
       .cast(x.element());
 }
+
+Expr minNumber(Expr a, Expr b) { return orElse(a, b).apply(Min, orElse(b, a)); }
+Expr maxNumber(Expr a, Expr b) { return orElse(a, b).apply(Max, orElse(b, a)); }
 
 Expr isFinite(Expr x) { return x.apply(Abs) < kInfinity; }
 

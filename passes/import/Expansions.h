@@ -17,6 +17,10 @@ Expr integerPower(Expr base, Expr exponent);
 /// Computes a 16-bit float in `f32`, so that it is rounded just once.
 Expr widened(Expr x, llvm::function_ref<Expr(Expr)> compute);
 
+/// These ignore a NaN.
+Expr minNumber(Expr a, Expr b);
+Expr maxNumber(Expr a, Expr b);
+
 Expr isFinite(Expr x);
 Expr copySign(Expr magnitude, Expr sign);
 Expr nextAfter(Expr from, Expr toward);

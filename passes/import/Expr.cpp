@@ -21,6 +21,12 @@ Axes Expr::shape() const {
   return {extents.begin(), extents.end()};
 }
 
+absl::StatusOr<Axes> Expr::staticShape() const {
+  if (!staticCountOf(value.getType()))
+    return unsupported("it has a dynamic shape");
+  return shape();
+}
+
 Expr Expr::like(double number) const {
   if (!is(kFloats))
     return fromBits(static_cast<int64_t>(std::clamp(number, -0x1p62, 0x1p62)));
@@ -116,12 +122,25 @@ Expr Expr::place(ArrayRef<int64_t> axes, int64_t rank) const {
   Axes order = firstAxes(axes.size());
   llvm::sort(order, [&](int64_t a, int64_t b) { return axes[a] < axes[b]; });
   Expr sorted = transpose(order);
-  if (std::ssize(axes) == rank)
+  if (axes.empty() || axes[order.front()] == rank - std::ssize(axes))
     return sorted;
   Axes spread(rank, 1);
   for (auto [axis, extent] : llvm::zip(axes, extents))
     spread[axis] = extent;
   return sorted.reshape(spread);
+}
+
+std::string SourceOp::text(StringRef name) const {
+  std::string printed;
+  if (Attribute attribute = op->getAttr(name))
+    llvm::raw_string_ostream(printed) << attribute;
+  return printed;
+}
+
+std::string SourceOp::keyword(StringRef name) const {
+  std::string printed = text(name);
+  StringRef trimmed = StringRef(printed).rtrim("> \"");
+  return trimmed.substr(trimmed.find_last_of("< \"") + 1).str();
 }
 
 } // namespace pleat

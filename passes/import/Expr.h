@@ -35,6 +35,7 @@ public:
   [[nodiscard]] bool is(TypeSet set) const { return isIn(type(), set); }
   [[nodiscard]] int64_t bitWidth() const { return 8 * byteWidth(type()); }
   [[nodiscard]] Axes shape() const;
+  [[nodiscard]] absl::StatusOr<Axes> staticShape() const;
 
   /// A scalar of this element type. An integer is cut to its width.
   [[nodiscard]] Expr like(Expr other) const { return other; }
@@ -82,7 +83,8 @@ public:
   [[nodiscard]] Expr gather(int64_t axis, Expr indices) const;
   [[nodiscard]] Expr concat(int64_t axis, Expr next) const;
 
-  /// Moves axis `i` to `axes[i]` of `rank` axes. The others have extent 1.
+  /// Moves axis `i` to `axes[i]` of `rank` axes. The others have extent 1,
+  /// or are left to broadcasting if they all lead.
   [[nodiscard]] Expr place(llvm::ArrayRef<int64_t> axes, int64_t rank) const;
 
   Importer *importer;
@@ -113,6 +115,36 @@ inline Expr operator-(Expr x) { return x.apply(OpKind::Neg); }
 inline Expr operator~(Expr x) { return x.apply(OpKind::BitNot); }
 Expr eq(Expr a, auto b) { return a.apply(OpKind::Eq, b); }
 Expr ne(Expr a, auto b) { return a.apply(OpKind::Ne, b); }
+
+/// An op that is being mapped, with what stands for its operands.
+class SourceOp {
+public:
+  SourceOp(Importer &importer, mlir::Operation *op, mlir::ValueRange operands)
+      : importer(importer), op(op), operands(operands) {}
+
+  Expr operator[](size_t operand) const {
+    return {importer, operands[operand]};
+  }
+  [[nodiscard]] size_t size() const { return operands.size(); }
+  [[nodiscard]] mlir::Type resultElement() const {
+    return mlir::getElementTypeOrSelf(op->getResult(0));
+  }
+  [[nodiscard]] absl::StatusOr<Axes> resultShape() const {
+    return Expr(importer, op->getResult(0)).staticShape();
+  }
+  /// An attribute as it is printed, and the last word of that: the `NE` of
+  /// `#stablehlo<comparison_direction NE>`. Empty if there is none.
+  [[nodiscard]] std::string text(llvm::StringRef name) const;
+  [[nodiscard]] std::string keyword(llvm::StringRef name) const;
+
+  void undefinedWhere(Expr condition, const llvm::Twine &reason) const {
+    importer.undefinedWhere(condition, reason);
+  }
+
+  Importer &importer;
+  mlir::Operation *op;
+  mlir::ValueRange operands;
+};
 
 /// 0, 1, … `count` - 1.
 inline Axes firstAxes(int64_t count) {

@@ -50,6 +50,8 @@ public:
 private:
   LogicalResult importAndAdvance(Operation *&cursor, bool mapsNative) {
     Operation *op = std::exchange(cursor, cursor->getNextNode());
+    if (isBlank(op))
+      return success();
     if (isNative(op)) {
       bool stays = !mapsNative || isTensorGlue(op) ||
                    op->hasTrait<OpTrait::ConstantLike>() || !mappingOf(op) ||
@@ -118,6 +120,10 @@ struct ImportPass : ModulePass<ImportPass> {
     ModuleImporter importer(&getContext(), keepUnknown);
     if (failed(importer.importRegions(getOperation(), /*mapsNative=*/true)))
       return signalPassFailure();
+    getOperation().walk([](Operation *op) {
+      if (isBlank(op) && op->use_empty())
+        op->erase();
+    });
     if (!importer.sawStableHlo)
       return;
     // JAX prints even `where` and `//` as calls, which would hide constants.

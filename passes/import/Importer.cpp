@@ -64,7 +64,15 @@ const Mapping *mappingOf(Operation *op) {
       return known->second.get();
   return llvm::StringSwitch<const Mapping *>(dialect)
       .Cases({"stablehlo", "chlo"}, &stableHloMapping())
+      .Cases({"arith", "math"}, &arithMapping())
+      .Cases({"linalg", "tensor"}, &structuredMapping())
+      .Case("tosa", &tosaMapping())
       .Default(nullptr);
+}
+
+bool isBlank(Operation *op) {
+  return isa<tensor::EmptyOp>(op) ||
+         op->getName().getStringRef() == "tosa.const_shape";
 }
 
 Value Mapping::createConstant(OpBuilder &builder, Operation *op,

@@ -29,6 +29,9 @@ absl::Status checkTypes(mlir::TypeRange types);
 
 const Mapping *mappingOf(mlir::Operation *op);
 
+/// Whether `op` gives no more than a shape, which mappings read for themselves.
+bool isBlank(mlir::Operation *op);
+
 class Importer final : public ImportBuilder, public mlir::OpBuilder::Listener {
 public:
   enum class Purpose : uint8_t { Run, FoldInPlace };
@@ -54,6 +57,8 @@ public:
   [[nodiscard]] Overflow poisonMode() const {
     return purpose == Purpose::Run ? Overflow::Wrap : Overflow::Check;
   }
+
+  [[nodiscard]] bool isInBody() const { return depth > 0; }
 
   void fail(absl::Status status) { failure.Update(std::move(status)); }
   void refuse(const llvm::Twine &reason) override;
@@ -90,7 +95,10 @@ private:
                        mlir::ValueRange operands) const = 0;
 };
 
+const Mapping &arithMapping();
 const Mapping &stableHloMapping();
+const Mapping &structuredMapping();
+const Mapping &tosaMapping();
 
 } // namespace pleat
 

@@ -12,13 +12,6 @@ namespace {
 
 using enum OpKind;
 
-std::string textOf(Attribute attribute) {
-  std::string text;
-  if (attribute)
-    llvm::raw_string_ostream(text) << attribute;
-  return text;
-}
-
 using Computed = absl::StatusOr<Expr>;
 
 /// An op whose operands have one shape. All but the first `conditions` of them
@@ -76,9 +69,7 @@ Computed isInfinity(const HloOp &x) {
   return eq(x[0], sign * std::numeric_limits<double>::infinity());
 }
 
-Computed convert(const HloOp &x) {
-  return x[0].cast(x.resultType().getElementType());
-}
+Computed convert(const HloOp &x) { return x[0].cast(x.resultElement()); }
 
 /// An integer that sorts as the float does in the total order.
 Expr totalOrderKey(Expr x) {
@@ -334,19 +325,13 @@ absl::StatusOr<Axes> HloOp::list(StringRef name,
   return entries;
 }
 
-std::string HloOp::keyword(StringRef name) const {
-  std::string text = textOf(op->getAttr(name));
-  StringRef trimmed = StringRef(text).rtrim("> \"");
-  return trimmed.substr(trimmed.find_last_of("< \"") + 1).str();
-}
-
 absl::StatusOr<Axes> HloOp::field(StringRef name, StringRef key) const {
-  std::string text = textOf(op->getAttr(name));
-  if (!StringRef(text).starts_with("#"))
+  std::string printed = text(name);
+  if (!StringRef(printed).starts_with("#"))
     return invalid("it needs the attribute '{}'", name.str());
   Axes entries;
   StringRef current;
-  for (StringRef rest = StringRef(text).split('<').second;
+  for (StringRef rest = StringRef(printed).split('<').second;
        !(rest = rest.ltrim(" \t\n,=[]>")).empty();) {
     StringRef word = rest.take_front(rest.find_first_of(" \t\n,=[]>"));
     rest = rest.drop_front(word.size());

@@ -8,15 +8,10 @@
 namespace pleat {
 
 /// An op whose operands and results are all tensors that Pleat has.
-class HloOp {
+class HloOp : public SourceOp {
 public:
-  HloOp(Importer &importer, mlir::Operation *op, mlir::ValueRange operands)
-      : importer(importer), op(op), operands(operands) {}
+  using SourceOp::SourceOp;
 
-  Expr operator[](size_t operand) const {
-    return {importer, operands[operand]};
-  }
-  [[nodiscard]] size_t size() const { return operands.size(); }
   [[nodiscard]] mlir::RankedTensorType typeOf(size_t operand) const {
     return llvm::cast<mlir::RankedTensorType>(
         op->getOperand(operand).getType());
@@ -33,14 +28,8 @@ public:
   absl::StatusOr<int64_t> axis(llvm::StringRef name, int64_t rank) const;
   absl::StatusOr<Axes> list(llvm::StringRef name,
                             std::optional<size_t> size = {}) const;
-  /// The `NE` of `#stablehlo<comparison_direction NE>`, or nothing.
-  [[nodiscard]] std::string keyword(llvm::StringRef name) const;
   /// The `[1]` of `#stablehlo.gather<offset_dims = [1]>`. It may be left out.
   absl::StatusOr<Axes> field(llvm::StringRef name, llvm::StringRef key) const;
-
-  Importer &importer;
-  mlir::Operation *op;
-  mlir::ValueRange operands;
 };
 
 /// Checks that `axes` are distinct axes of `rank` axes.

@@ -1,0 +1,1 @@
+pleat_unit_test(MappingTest MLIR SOURCES MappingTest.cpp LINK PleatPasses)

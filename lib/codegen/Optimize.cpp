@@ -19,6 +19,15 @@ constexpr StringLiteral kPipeline =
     "loop-vectorize,early-cse,instcombine<no-verify-fixpoint>,"
     "loop-mssa(licm),simplifycfg),globaldce";
 
+/// LLVM 22 gives some masked `vpternlog` instructions the wrong truth table
+/// (llvm/llvm-project#157929), so no code uses AVX-512.
+std::string trustedFeatures(const TargetMachine &target) {
+  std::string features = target.getTargetFeatureString().str();
+  if (target.getTargetTriple().isX86())
+    features += features.empty() ? "-avx512f" : ",-avx512f";
+  return features;
+}
+
 struct VectorVariant {
   unsigned lanes;
   StringLiteral suffix;
@@ -128,7 +137,7 @@ void optimize(Module &module, TargetMachine &target) {
   for (Function &function : module) {
     if (!function.isDeclaration()) {
       function.addFnAttr("target-cpu", target.getTargetCPU());
-      function.addFnAttr("target-features", target.getTargetFeatureString());
+      function.addFnAttr("target-features", trustedFeatures(target));
     }
   }
 

@@ -126,7 +126,8 @@ bool givesZero(Operation *op, const TypedOp &typed) {
 Value elementwiseIdentity(Operation *op, RewriterBase &rewriter) {
   TypedOp typed = typedOpOf(op);
   Type type = op->getResult(0).getType();
-  if (givesZero(op, typed) && staticCountOf(type) && !canFault(op))
+  if (givesZero(op, typed) && staticCountOf(type) &&
+      llvm::all_of(op->getOperandTypes(), staticCountOf))
     return ConstantOp::create(rewriter, op->getLoc(),
                               makeSplat(type, {typed.result, 0}));
 

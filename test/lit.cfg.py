@@ -14,6 +14,7 @@ config.environment["PATH"] = os.pathsep.join(
     [os.path.join(config.binary_dir, "bin"), config.llvm_tools_dir, os.environ["PATH"]]
 )
 config.substitutions += [
+    ("%cases", f"{config.python} {config.test_source_root}/Inputs/check_cases.py"),
     ("%python", config.python),
     ("%root", config.source_dir),
     ("%build", config.binary_dir),

@@ -100,8 +100,14 @@ void FunctionLowering::lowerLinalg(linalg::LinalgOp op) {
     if (!elementTypeOf(use.get().getType()))
       return refuse(op, "an operand has a type that the dialect lacks");
     const View &view = values[use.get()];
+    // Upstream's loops assume that no stride is negative.
+    bool isPlain =
+        view.isDense ||
+        (view.buffer && llvm::all_of(view.strides, [](const Index &stride) {
+           return literalOf(stride) >= 0;
+         }));
     views.push_back(op.isDpsInit(&use) ? writable(op, use.get())
-                    : view.buffer      ? view
+                    : isPlain          ? view
                                        : emit.copyOf(view));
     for (auto [axis, index] :
          llvm::enumerate(op.getMatchingIndexingMap(&use).getResults())) {

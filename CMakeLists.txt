@@ -22,6 +22,10 @@ add_subdirectory(lib/codegen)
 add_subdirectory(lib/api)
 add_subdirectory(tools)
 
+if(PROJECT_IS_TOP_LEVEL)
+  add_subdirectory(bench EXCLUDE_FROM_ALL)
+endif()
+
 if(PLEAT_BUILD_TESTS)
   enable_testing()
   add_subdirectory(test)

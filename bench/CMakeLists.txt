@@ -1,0 +1,3 @@
+pleat_program(pleat-time-fold MLIR
+  SOURCES TimeFold.cpp
+  LINK PleatArrays PleatProgram)

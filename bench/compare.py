@@ -1,0 +1,150 @@
+"""Runs Pleat and its peers on the same work, and prints or records the tables."""
+
+import argparse
+import re
+import statistics
+import tempfile
+from dataclasses import dataclass
+from pathlib import Path
+
+import contestants
+import matplotlib.pyplot as plt
+import numpy as np
+from contestants import Pleat
+from workloads import Workload, chain, workloads
+
+ROOT = Path(__file__).resolve().parent.parent
+Row = list[str | float]
+
+
+@dataclass
+class Section:
+    text: str
+    speedups: dict[str, float]
+
+
+def table(head: list[str], rows: list[Row]) -> str:
+    def cell(x: str | float) -> str:
+        return x if isinstance(x, str) else f"{x:,.0f}" if x >= 99.5 else f"{x:#.3g}"
+
+    lines = [head, ["---", *["--:"] * (len(head) - 1)], *([cell(x) for x in row] for row in rows)]
+    return "".join(f"| {' | '.join(line)} |\n" for line in lines)
+
+
+def mean_line(speedups: list[float]) -> str:
+    mean = statistics.geometric_mean(speedups)
+    return f"\nOver the seven headline workloads, the geometric mean is **{mean:.1f}x**.\n"
+
+
+def fold_tensors(pleat: Pleat) -> Section:
+    rows: list[Row] = []
+    speedups, headline = {}, []
+    for work in workloads(4096):
+        if work.is_dynamic:
+            continue
+        numpy = contestants.time_numpy(work, contestants.FOLD_REPEATS)
+        runtime = contestants.fold_onnx_runtime(work)
+        copy = contestants.median_ms(contestants.reference(work).copy, contestants.FOLD_REPEATS)
+        ours = pleat.fold(work)
+        speedup = speedups[work.name] = min(numpy, runtime) / ours["fold"]
+        headline += [speedup] * work.is_headline
+        ratios: Row = [f"{speedup:.1f}x", f"{ours['fold'] / copy:.2f}", f"{ours['extra']:.1f}"]
+        rows.append([work.name, ours["fold"], numpy, runtime, copy, *ratios])
+    head = ["n = 4096", "Pleat", "NumPy", "ONNX Runtime", "one copy", "speed-up", "copies", "extra MB"]
+    return Section(table(head, rows) + mean_line(headline), speedups)
+
+
+def run_code(pleat: Pleat) -> Section:
+    rows: list[Row] = []
+    speedups, headline = {}, []
+    for n in 1024, 4096:
+        for work in workloads(n):
+            peers = [
+                contestants.run_xla(work)["run"],
+                contestants.run_onnx_runtime(work),
+                contestants.time_numpy(work, 15),
+            ]
+            ours = pleat.run(work)["run"]
+            speedup = speedups[f"{work.name}, {n}"] = min(peers) / ours
+            headline += [speedup] * work.is_headline
+            rows.append([work.name, str(n), ours, *peers, f"{speedup:.1f}x"])
+    head = ["", "n", "Pleat", "XLA", "ONNX Runtime", "NumPy", "speed-up"]
+    return Section(table(head, rows) + mean_line(headline), speedups)
+
+
+def fold_scalars(pleat: Pleat) -> Section:
+    rows: list[Row] = []
+    for length in 50_000, 500_000, 5_000_000:
+        ours, value = pleat.fold_scalars(length, "pleat")
+        theirs, expected = pleat.fold_scalars(length, "arith")
+        if value != expected:
+            raise AssertionError(f"a chain folds to {value}, and in arith to {expected}")
+        rows.append([f"{length:,}", ours, theirs, f"{theirs / ours:.1f}x"])
+    return Section(table(["ops", "Pleat", "`--canonicalize`", "speed-up"], rows), {})
+
+
+def compile_code(pleat: Pleat) -> Section:
+    named = {work.name: work for work in workloads(1024)}
+    gelu = named["gelu"]
+    contestants.run_xla(named["add"])  # So that XLA's start-up is not counted.
+    theirs = statistics.median(contestants.run_xla(fresh(gelu, i))["compile"] for i in range(3))
+    ours = statistics.median(pleat.run(gelu, 1)["compile"] for _ in range(3))
+    rows: list[Row] = [["gelu", ours, theirs]]
+    for length in 50, 500, 5000:
+        work = Workload("chain", named["add"].inputs, chain(length))
+        rows.append([f"a chain of {length:,} ops", pleat.run(work, 1)["compile"], ""])
+    return Section(table(["", "Pleat", "XLA"], rows), {})
+
+
+def fresh(work: Workload, serial: int) -> Workload:
+    """The same ops on a few rows fewer, so that no cache has the compiled code."""
+    return Workload(work.name, {k: x[16 * serial :] for k, x in work.inputs.items()}, work.steps)
+
+
+def draw(sections: dict[str, Section], path: Path) -> None:
+    titles = {"fold-tensors": "Folding, n = 4096", "run-code": "Compiled code"}
+    plt.rcParams.update({"svg.fonttype": "none", "svg.hashsalt": "pleat", "font.size": 9})
+    figure, axes = plt.subplots(1, 2, figsize=(10, 5), layout="constrained")
+    for axis, (key, title) in zip(axes, titles.items(), strict=True):
+        speedups = sections[key].speedups
+        bars = axis.barh(np.arange(len(speedups)), list(speedups.values()), color="#3b6ea8")
+        axis.bar_label(bars, fmt="%.1fx", padding=2)
+        axis.set_yticks(np.arange(len(speedups)), list(speedups))
+        axis.axvline(1, color="black", linewidth=0.8)
+        axis.set(title=title, xlabel="speed-up over the fastest peer")
+        axis.invert_yaxis()
+        axis.spines[["top", "right"]].set_visible(False)
+    figure.savefig(path, metadata={"Date": None, "Creator": None})
+
+
+def record(sections: dict[str, Section]) -> None:
+    page = ROOT / "docs/performance.md"
+    text = page.read_text()
+    for name, section in sections.items():
+        marked = rf"(<!-- {name} -->\n).*?(<!-- end -->)"
+        text = re.sub(marked, rf"\g<1>{section.text}\g<2>", text, flags=re.DOTALL)
+    page.write_text(text)
+    if {"fold-tensors", "run-code"} <= sections.keys():
+        draw(sections, page.with_suffix(".svg"))
+
+
+def main() -> None:
+    parts = {
+        part.__name__.replace("_", "-"): part
+        for part in (fold_tensors, fold_scalars, run_code, compile_code)
+    }
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("--only", nargs="+", choices=parts, default=list(parts))
+    parser.add_argument("--record", action="store_true", help="rewrite docs/performance.md")
+    arguments = parser.parse_args()
+    sections = {}
+    with tempfile.TemporaryDirectory() as scratch:
+        for name in arguments.only:
+            sections[name] = parts[name](Pleat(ROOT / "build/bin", Path(scratch)))
+            print(f"## {name} (ms)\n\n{sections[name].text}", flush=True)
+    if arguments.record:
+        record(sections)
+
+
+if __name__ == "__main__":
+    main()

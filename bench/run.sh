@@ -1,0 +1,20 @@
+#!/usr/bin/env bash
+# Builds Pleat, installs its peers into build/peers, and compares them.
+# PEERS may name an environment that has them already. See compare.py --help.
+set -euo pipefail
+cd "$(dirname "$0")/.."
+
+packages=(numpy jax onnx onnxruntime onnxscript onnxslim ml_dtypes)
+peers=${PEERS:-$PWD/build/peers}
+
+./pleat.sh build
+cmake --build --preset release --target pleat-time-fold
+if [[ ! -x $peers/bin/python ]]; then
+  if command -v micromamba >/dev/null; then
+    micromamba create -q -y -p "$peers" -c conda-forge python=3.12 matplotlib-base "${packages[@]}"
+  else
+    python3 -m venv "$peers"
+    "$peers/bin/pip" install -q matplotlib "${packages[@]}"
+  fi
+fi
+"$peers/bin/python" bench/compare.py "$@"

@@ -20,6 +20,7 @@ pleat_library(PleatPasses MLIR
     import/StableHlo.cpp
     import/StableHloLayout.cpp
     import/StableHloStructure.cpp
+    import/StableHloWindows.cpp
     import/Structured.cpp
     import/Tosa.cpp
     lower/Abi.cpp

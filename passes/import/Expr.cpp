@@ -127,7 +127,14 @@ Expr Expr::place(ArrayRef<int64_t> axes, int64_t rank) const {
   Axes spread(rank, 1);
   for (auto [axis, extent] : llvm::zip(axes, extents))
     spread[axis] = extent;
-  return sorted.reshape(spread);
+  if (isStatic(spread))
+    return sorted.reshape(spread);
+  Expr own = with(ShapeOfOp::create(*importer, value));
+  Values pieces(rank, own.like(1).reshape({1}));
+  for (auto [from, axis] : llvm::enumerate(axes))
+    pieces[axis] = own.slice(0, from, from + 1);
+  Value shape = ConcatOp::create(*importer, pieces, 0);
+  return with(ReshapeOp::create(*importer, sorted.value, shape));
 }
 
 std::string SourceOp::text(StringRef name) const {

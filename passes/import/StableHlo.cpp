@@ -258,8 +258,10 @@ class StableHloMapping final : public BuiltinMapping {
     }
     if (op->getNumResults() == 0)
       return invalid("it declares no result");
-    if (op->getNumRegions() != 0 && name != "stablehlo.reduce" &&
-        name != "stablehlo.scatter")
+    if (op->getNumRegions() != 0 &&
+        !llvm::is_contained({"stablehlo.reduce", "stablehlo.reduce_window",
+                             "stablehlo.scatter"},
+                            name))
       return invalid("it takes no region");
     HloOp x(importer, op, operands);
     return row ? mapElementwise(x, *row, broadcasts) : rule(x);
@@ -310,12 +312,12 @@ absl::StatusOr<int64_t> HloOp::axis(StringRef name, int64_t rank) const {
 absl::StatusOr<Axes> HloOp::list(StringRef name,
                                  std::optional<size_t> size) const {
   Axes entries;
-  // Older releases of StableHLO wrote these as `dense`.
+  // Padding is `dense`, as every list was in older releases of StableHLO.
   auto dense = op->getAttrOfType<DenseIntElementsAttr>(name);
   if (auto array = op->getAttrOfType<DenseI64ArrayAttr>(name))
     llvm::append_range(entries, array.asArrayRef());
   else if (dense && dense.getElementType().isSignlessInteger(64) &&
-           dense.size() <= kMaxRank)
+           dense.size() <= 2 * kMaxRank)
     llvm::append_range(entries, dense.getValues<int64_t>());
   else
     return invalid("it needs an array<i64> '{}'", name.str());

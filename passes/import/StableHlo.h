@@ -38,8 +38,30 @@ absl::Status checkAxes(llvm::ArrayRef<int64_t> axes, int64_t rank,
 
 using HloRule = Mapped (*)(const HloOp &);
 
-/// The rule for an op that moves or combines elements, if there is one.
+/// `result`, if it has the declared shape.
+Mapped give(const HloOp &x, Expr result);
+
+/// Checks that operand `scalar` is one element of the type of operand `other`.
+absl::Status expectScalarLike(const HloOp &x, size_t scalar, size_t other);
+
+Axes join(llvm::ArrayRef<int64_t> front, llvm::ArrayRef<int64_t> back);
+
+template <HloRule rule>
+Mapped onStaticShapes(const HloOp &x) {
+  auto isFixed = [](mlir::Type type) {
+    return staticCountOf(type).has_value();
+  };
+  if (!llvm::all_of(x.op->getOperandTypes(), isFixed) ||
+      !llvm::all_of(x.op->getResultTypes(), isFixed))
+    return unsupported("it has a dynamic shape");
+  return rule(x);
+}
+
+/// The rule for an op that is not elementwise, if there is one. The first takes
+/// the op's full name, and includes the second, which takes it without a
+/// prefix.
 HloRule hloLayoutRule(llvm::StringRef name);
+HloRule hloWindowRule(llvm::StringRef name);
 
 /// Turns an `if`, `case`, `while` or `composite` into `scf` or `func` ops, and
 /// drops what only guides a compiler. Returns false for any other op.

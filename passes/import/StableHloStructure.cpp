@@ -160,6 +160,13 @@ Mapped rewriteComposite(ImplicitLocOpBuilder &builder, Operation *op) {
       func::CallOp::create(builder, callee, op->getOperands()).getResults());
 }
 
+/// `jax.export` adds these. Pleat's own ops fault on shapes that do not fit.
+bool isShapeAssertion(Operation *op) {
+  auto target = op->getAttrOfType<StringAttr>("call_target_name");
+  return op->getName().getStringRef() == "stablehlo.custom_call" &&
+         op->getNumResults() == 0 && target && target == "shape_assertion";
+}
+
 Mapped passThrough(Operation *op) {
   if (TypeRange(op->getOperands()) != TypeRange(op->getResults()))
     return invalid("its results must have the types of its operands");
@@ -187,6 +194,8 @@ absl::StatusOr<bool> rewriteHloStructure(Operation *op) {
   else if (name == "stablehlo.optimization_barrier" || name == "sdy.mesh" ||
            name == "sdy.sharding_constraint")
     results = passThrough(op);
+  else if (isShapeAssertion(op))
+    results = Values();
   else
     return false;
   PLEAT_TRY(results.status());

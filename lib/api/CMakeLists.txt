@@ -3,5 +3,6 @@ pleat_library(PleatApi MLIR
     BuilderState.cpp
     Context.cpp
     GraphBuilder.cpp
+    Growth.cpp
     Program.cpp
   LINK PleatPasses)

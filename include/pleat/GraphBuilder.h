@@ -44,7 +44,7 @@ public:
   Value input(const TensorSpec &spec);
   /// A bare scalar.
   Value constant(Scalar value);
-  /// Shares the data of a large tensor, unless that is misaligned. Data without
+  /// Shares the data of a large tensor, at whatever address it is. Data without
   /// an owner must outlive the builder, its programs and the tensors read from
   /// them.
   Value constant(const Tensor &value);

@@ -132,7 +132,10 @@ Tensor toTensor(const Node &node) {
 absl::StatusOr<NodeId> addTensor(Graph &graph, const Tensor &tensor) {
   if (tensor.isSplat && tensor.count() > 0)
     return graph.splat(toElement(tensor.at(0)), tensor.shape);
-  PLEAT_TRY_ASSIGN(Tensor dense, tensor.dense());
+  // The evaluator reads elements at any address, so a mapped file is not
+  // copied.
+  bool isUsable = tensor.count() > 0 && tensor.type != ElementType::Bool;
+  PLEAT_TRY_ASSIGN(Tensor dense, isUsable ? tensor : tensor.dense());
   return graph.constant(dense.type, dense.shape, dense.data,
                         std::const_pointer_cast<void>(dense.owner));
 }

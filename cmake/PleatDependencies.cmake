@@ -22,3 +22,17 @@ if(NOT TARGET fmt::fmt)
 endif()
 find_package(Sleef REQUIRED)
 find_package(TBB CONFIG REQUIRED)
+
+# ONNX's package needs Protobuf's targets, and does not look for them.
+if(PROJECT_IS_TOP_LEVEL OR PLEAT_BUILD_ONNX)
+  find_package(Protobuf QUIET)
+  if(Protobuf_FOUND)
+    find_package(ONNX CONFIG QUIET)
+  endif()
+endif()
+option(PLEAT_BUILD_ONNX "Build pleat-onnx" ${ONNX_FOUND})
+if(PLEAT_BUILD_ONNX AND NOT ONNX_FOUND)
+  message(FATAL_ERROR
+    "pleat-onnx needs ONNX and Protobuf. Install them (on Debian: libonnx-dev "
+    "libprotobuf-dev), or set PLEAT_BUILD_ONNX=OFF.")
+endif()

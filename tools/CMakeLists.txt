@@ -23,3 +23,9 @@ pleat_program(pleat-opt MLIR
 pleat_program(pleat-compile MLIR
   SOURCES pleat-compile.cpp
   LINK PleatObject PleatProgram)
+
+if(PLEAT_BUILD_ONNX)
+  pleat_program(pleat-onnx
+    SOURCES pleat-onnx.cpp
+    LINK PleatOnnx PleatToolSupport)
+endif()

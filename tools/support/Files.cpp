@@ -8,6 +8,8 @@
 #include "llvm/Support/Process.h"
 #include "llvm/Support/Signals.h"
 
+#include <fcntl.h>
+
 namespace fs = llvm::sys::fs;
 
 namespace pleat {
@@ -48,7 +50,7 @@ OutputFile::open(llvm::StringRef path) {
     file->path = std::string(name);
   name = llvm::sys::path::parent_path(file->path);
   llvm::sys::path::append(name, ".pleat-");
-  int descriptor = -1;
+  int &descriptor = file->descriptor;
   do {
     file->temporary = std::string(name) +
                       std::to_string(llvm::sys::Process::GetRandomNumber());
@@ -75,6 +77,14 @@ OutputFile::~OutputFile() {
     std::ignore = fs::remove(temporary);
     llvm::sys::DontRemoveFileOnSignal(temporary);
   }
+}
+
+void OutputFile::reserve([[maybe_unused]] int64_t bytes) {
+#ifdef FALLOC_FL_KEEP_SIZE
+  // If there is no room, the writes will say so.
+  if (descriptor >= 0)
+    std::ignore = fallocate(descriptor, FALLOC_FL_KEEP_SIZE, 0, bytes);
+#endif
 }
 
 absl::Status OutputFile::finish() {

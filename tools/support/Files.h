@@ -25,6 +25,9 @@ public:
 
   llvm::raw_fd_ostream &stream() { return *output; }
 
+  /// Sets room aside for so many bytes, which makes large writes faster.
+  void reserve(int64_t bytes);
+
   /// Flushes, and reports any failure to write. The target is still untouched.
   absl::Status finish();
   /// Finishes, and replaces the target.
@@ -35,6 +38,7 @@ private:
 
   std::string path;
   std::string temporary;
+  int descriptor = -1;
   std::unique_ptr<llvm::raw_fd_ostream> output;
 };
 

@@ -1,0 +1,38 @@
+pleat_library(PleatOnnx
+  SOURCES
+    Fold.cpp
+    Import.cpp
+    file/Bytes.cpp
+    file/DataTypes.cpp
+    file/Model.cpp
+    file/Wire.cpp
+    file/Write.cpp
+    fold/Analysis.cpp
+    fold/Branches.cpp
+    fold/Declared.cpp
+    fold/Evaluator.cpp
+    fold/Functions.cpp
+    fold/Plan.cpp
+    fold/Rewrite.cpp
+    graph/Dim.cpp
+    graph/Graph.cpp
+    graph/Resolve.cpp
+    kernels/Arithmetic.cpp
+    kernels/Kernels.cpp
+    kernels/Moves.cpp
+    ops/Activations.cpp
+    ops/Call.cpp
+    ops/Conversions.cpp
+    ops/Elementwise.cpp
+    ops/Emitter.cpp
+    ops/KernelRules.cpp
+    ops/Lanes.cpp
+    ops/Layout.cpp
+    ops/LibraryRules.cpp
+    ops/Reshapes.cpp
+    ops/ShapeRules.cpp
+    ops/Sources.cpp
+  LINK PleatApi onnx absl::flat_hash_map absl::flat_hash_set absl::strings)
+target_precompile_headers(PleatOnnx PRIVATE
+  <absl/container/flat_hash_map.h> <absl/status/statusor.h> <fmt/format.h>
+  <onnx/onnx_pb.h> <filesystem>)

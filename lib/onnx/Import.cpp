@@ -1,0 +1,119 @@
+// Writes a graph as the dialect's ops, from the recipes that folding uses.
+#include "onnx/Onnx.h"
+#include "onnx/file/Model.h"
+#include "onnx/fold/Analysis.h"
+
+#include <absl/strings/strip.h>
+
+namespace pleat::onnx {
+namespace {
+
+/// Small constants have been folded by now. Of the others, only those that need
+/// a custom kernel are.
+bool isComputedAlready(const Node &node) {
+  return std::ranges::all_of(node.outputs, [](const Value *output) {
+    return !output || !output->isUsed || output->tensor;
+  });
+}
+
+class Importer {
+public:
+  Importer(const Analysis &analysis, const Context &context)
+      : analysis(analysis), builder(context) {}
+
+  absl::StatusOr<Program> run(Scope &main) {
+    for (Value *input : main.inputs)
+      if (!input->tensor)
+        ONNX_CHECK(addInput(*input));
+    for (Node *node : main.nodes)
+      if (node->isLive)
+        if (absl::Status status = addNode(*node); !status.ok())
+          return malformed("cannot import {}: {}", node->describe(),
+                           textOf(status));
+    std::vector<Term> results;
+    for (Value *output : main.outputs) {
+      results.push_back(termOf(builder, terms, *output));
+      if (!results.back().ok())
+        return lacksType(*output);
+    }
+    return builder.build(results);
+  }
+
+private:
+  static absl::Status lacksType(const Value &value) {
+    return malformed("'{}' is not a tensor of a type that Pleat has",
+                     value.name);
+  }
+
+  absl::Status addInput(const Value &input) {
+    if (!toElementType(input.type))
+      return lacksType(input);
+    TensorSpec spec{input.element()};
+    if (input.shape)
+      spec.shape = toDynamicInts(*input.shape);
+    builder.at({.name = input.name});
+    return (terms[&input] = builder.input(spec)).status();
+  }
+
+  absl::Status addNode(const Node &node) {
+    const Rule *rule = analysis.ruleFor(node);
+    if (!rule || rule->isKernel || rule->isShapeOnly)
+      return malformed("the dialect has no such op");
+    for (const Value *input : node.inputs)
+      if (input && !input->tensor && !terms.contains(input))
+        return lacksType(*input);
+    for (const Value *output : node.outputs) {
+      if (!output || !output->isUsed)
+        continue;
+      if (!output->recipe || (!output->isBlocked && !node.whyLeft.empty()))
+        return malformed("{}", node.whyLeft.empty()
+                                   ? "a rank, an axis or a size is known only "
+                                     "at run time"
+                                   : node.whyLeft);
+      if (!toElementType(output->type))
+        return lacksType(*output);
+      std::string name =
+          node.message->name().empty() ? output->name : node.message->name();
+      builder.at({.name = name});
+      Emitter emitter(builder, terms, *output, Overflow::Wrap);
+      Term term = output->recipe(emitter);
+      if (output->shape)
+        term = builder.assumeShape(term, toDynamicInts(*output->shape));
+      if (!term.ok())
+        return absl::InvalidArgumentError(
+            absl::StripPrefix(term.status().message(), name + ": "));
+      terms[output] = term;
+    }
+    return absl::OkStatus();
+  }
+
+  const Analysis &analysis;
+  GraphBuilder builder;
+
+  Terms terms;
+};
+
+} // namespace
+
+absl::StatusOr<std::string> importModel(const std::string &input,
+                                        const InputShapes &shapes,
+                                        const Host &host) {
+  ONNX_LET(model, Model::read(input));
+  Graph graph(*model);
+  FoldOptions options;
+  Reporter reporter(host.report);
+  Evaluator evaluator(options.floatFaults, reporter);
+  Analysis analysis(graph, evaluator, reporter, options, host);
+  ONNX_LET(scopes, analysis.run(shapes));
+  Scope &main = *scopes.front();
+  for (Node *node : main.nodes)
+    if (const Rule *rule = analysis.ruleFor(*node); rule && rule->isKernel)
+      for (Value *output : node->outputs)
+        if (output)
+          evaluator.force(*output);
+  markLive(main, isComputedAlready);
+  ONNX_LET(program, Importer(analysis, Context()).run(main));
+  return program.toString(/*withLocations=*/true);
+}
+
+} // namespace pleat::onnx

@@ -1,0 +1,84 @@
+// A model file: its protobuf, and its tensors' bytes, which are kept apart.
+#ifndef PLEAT_ONNX_FILE_MODEL_H
+#define PLEAT_ONNX_FILE_MODEL_H
+
+#include "onnx/file/Bytes.h"
+#include "onnx/file/DataTypes.h"
+
+#include <absl/container/flat_hash_map.h>
+#include <absl/functional/function_ref.h>
+#include <onnx/onnx_pb.h>
+
+#include <filesystem>
+#include <functional>
+#include <map>
+
+namespace pleat::onnx {
+
+namespace proto = ::onnx;
+
+/// The bytes of a tensor.
+struct Payload {
+  Bytes bytes;
+  int64_t size = 0;
+  /// It is a result of folding.
+  bool isNew = false;
+  /// If set, it makes the bytes when their turn comes to be written, so that a
+  /// model's results are never all in memory.
+  std::function<absl::StatusOr<Bytes>()> compute;
+};
+
+/// In `message`, the `raw_data` of a tensor is only the number of its payload,
+/// and an external tensor has one too.
+class Model {
+public:
+  /// Checks every tensor's data against its shape.
+  static absl::StatusOr<std::unique_ptr<Model>> read(const std::string &path);
+
+  /// A new message that lives as long as the model.
+  template <class Message>
+  Message *create() {
+    return google::protobuf::Arena::CreateMessage<Message>(&arena);
+  }
+
+  /// Null if the tensor's elements are in a typed field.
+  [[nodiscard]] const Payload *
+  findPayload(const proto::TensorProto &tensor) const;
+  [[nodiscard]] const Payload &payloadAt(std::string_view rawData) const;
+  void setPayload(proto::TensorProto &tensor, Payload payload);
+
+  /// Nothing if Pleat does not have the tensor's type or rank.
+  [[nodiscard]] std::optional<Tensor>
+  load(const proto::TensorProto &tensor) const;
+
+  /// Visits them all, wherever they are nested, and stops at an error. `owner`
+  /// is the node or function that holds the tensor, if one does.
+  using TensorVisitor = absl::FunctionRef<absl::Status(
+      proto::TensorProto &tensor, const std::string &owner)>;
+  absl::Status forEachTensor(TensorVisitor visit);
+
+  proto::ModelProto *message = nullptr;
+  std::filesystem::path path;
+  /// The external files that it reads, by their real paths.
+  std::map<std::filesystem::path, Bytes> dataFiles;
+  /// The size of the model and of those files.
+  int64_t fileBytes = 0;
+
+private:
+  absl::Status parse(const Bytes &file);
+  absl::StatusOr<Bytes> mapDataFile(const std::string &location);
+  absl::Status mapExternalData(proto::TensorProto &tensor);
+  [[nodiscard]] absl::Status checkSize(const proto::TensorProto &tensor) const;
+
+  google::protobuf::Arena arena;
+  std::vector<Payload> payloads;
+  absl::flat_hash_map<std::string, Bytes> locations;
+};
+
+/// The contents of each unknown field of this number that has a length.
+std::vector<std::string_view>
+unknownFields(const google::protobuf::UnknownFieldSet &fields, int number);
+
+} // namespace pleat::onnx
+
+#endif // PLEAT_ONNX_FILE_MODEL_H

@@ -1,0 +1,153 @@
+#include "onnx/file/Wire.h"
+
+#include <optional>
+
+namespace pleat::onnx {
+namespace {
+
+/// The messages that can hold a tensor.
+enum class Message : uint8_t {
+  Other,
+  Model,
+  Training,
+  Function,
+  Graph,
+  Node,
+  Attribute,
+  Sparse,
+  Tensor,
+  RawData,
+};
+
+struct Edge {
+  Message parent;
+  uint64_t field;
+  Message child;
+};
+
+using enum Message;
+constexpr Edge kEdges[] = {
+    {Tensor, 9, RawData},    {Node, 5, Attribute},
+    {Graph, 1, Node},        {Graph, 5, Tensor},
+    {Graph, 15, Sparse},     {Attribute, 5, Tensor},
+    {Attribute, 6, Graph},   {Attribute, 10, Tensor},
+    {Attribute, 11, Graph},  {Attribute, 22, Sparse},
+    {Attribute, 23, Sparse}, {Sparse, 1, Tensor},
+    {Sparse, 2, Tensor},     {Model, 7, Graph},
+    {Model, 20, Training},   {Model, 25, Function},
+    {Training, 1, Graph},    {Training, 2, Graph},
+    {Function, 7, Node},     {Function, kFunctionDefaultsField, Attribute}};
+
+Message childOf(Message parent, uint64_t field) {
+  for (const Edge &edge : kEdges)
+    if (edge.parent == parent && edge.field == field)
+      return edge.child;
+  return Other;
+}
+
+enum WireType : uint8_t { Varint, Fixed64, Sized, Group, GroupEnd, Fixed32 };
+
+/// Protobuf's own limit.
+constexpr int kMaxDepth = 100;
+
+std::optional<uint64_t> takeVarint(std::string_view &text) {
+  uint64_t value = 0;
+  for (int shift = 0; shift < 64 && !text.empty(); shift += 7) {
+    auto byte = static_cast<uint8_t>(text.front());
+    text.remove_prefix(1);
+    value |= uint64_t{byte & 0x7FU} << shift;
+    if (byte < 0x80)
+      return value;
+  }
+  return std::nullopt;
+}
+
+void appendVarint(std::string &text, uint64_t value) {
+  for (; value >= 0x80; value >>= 7)
+    text.push_back(static_cast<char>(value | 0x80));
+  text.push_back(static_cast<char>(value));
+}
+
+/// The size of the field's content, which `text` is then at.
+std::optional<uint64_t> takeSize(std::string_view &text, uint64_t tag) {
+  switch (tag % 8) {
+  case Varint:
+    return takeVarint(text) ? std::optional<uint64_t>(0) : std::nullopt;
+  case Fixed64:
+    return 8;
+  case Sized:
+    return takeVarint(text);
+  case Group:
+  case GroupEnd:
+    return 0;
+  case Fixed32:
+    return 4;
+  default:
+    return std::nullopt;
+  }
+}
+
+struct Cutter {
+  /// Adds the pieces of a message, and returns its new size. A message without
+  /// raw data adds none.
+  absl::StatusOr<uint64_t> cut(std::string_view text, Message kind, int depth) {
+    if (kind == RawData) {
+      pieces.push_back({"", text, /*isRawData=*/true});
+      return newSize(text);
+    }
+    if (depth > kMaxDepth)
+      return malformed("its graphs are nested too deeply");
+    uint64_t total = text.size();
+    size_t firstPiece = pieces.size();
+    const char *unchanged = text.data();
+    int openGroups = 0;
+    while (!text.empty()) {
+      const char *field = text.data();
+      std::optional<uint64_t> tag = takeVarint(text);
+      std::optional<uint64_t> size =
+          tag >= 8U ? takeSize(text, *tag) : std::nullopt;
+      if (!size || *size > text.size())
+        return malformed("it is truncated or corrupt at byte {}",
+                         field - start);
+      std::string_view content = text.substr(0, *size);
+      text.remove_prefix(*size);
+      openGroups += (*tag % 8 == Group) - (*tag % 8 == GroupEnd);
+      Message child = childOf(kind, *tag / 8);
+      if (child == Other || *tag % 8 != Sized || openGroups != 0)
+        continue;
+
+      size_t mark = pieces.size();
+      pieces.push_back({"", {unchanged, field}});
+      ONNX_LET(childSize, cut(content, child, depth + 1));
+      if (pieces.size() == mark + 1) {
+        pieces.pop_back();
+        continue;
+      }
+      std::string header;
+      appendVarint(header, *tag);
+      appendVarint(header, childSize);
+      total += header.size() + childSize - (text.data() - field);
+      pieces[mark + 1].header.insert(0, header);
+      unchanged = text.data();
+    }
+    if (pieces.size() > firstPiece || depth == 0)
+      pieces.push_back({"", {unchanged, text.data()}});
+    return total;
+  }
+
+  const char *start;
+  absl::FunctionRef<uint64_t(std::string_view)> newSize;
+  std::vector<Piece> pieces;
+};
+
+} // namespace
+
+absl::StatusOr<std::vector<Piece>>
+cutAtRawData(std::string_view model,
+             absl::FunctionRef<uint64_t(std::string_view)> newSize) {
+  Cutter cutter{model.data(), newSize};
+  ONNX_CHECK(cutter.cut(model, Model, 0).status());
+  return std::move(cutter.pieces);
+}
+
+} // namespace pleat::onnx

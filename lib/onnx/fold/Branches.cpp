@@ -1,0 +1,83 @@
+// The part of the analysis that deals with `If`.
+#include "onnx/file/Model.h"
+#include "onnx/fold/Analysis.h"
+
+namespace pleat::onnx {
+namespace {
+
+/// Null if the node is malformed.
+Scope *branchOf(const Node &node, bool condition) {
+  for (Scope *body : node.bodies)
+    if (body->attribute == (condition ? "then_branch" : "else_branch") &&
+        body->inputs.empty() && body->outputs.size() == node.outputs.size())
+      return body;
+  return nullptr;
+}
+
+} // namespace
+
+Scope *Analysis::takenBranch(Node &node) {
+  if (!node.is("If") || node.inputs.size() != 1 || !node.inputs[0])
+    return nullptr;
+  Value &condition = *node.inputs[0];
+  if (!condition.isConstant() || condition.denseBytes() != 1)
+    return nullptr;
+  evaluator.force(condition);
+  if (!condition.tensor)
+    return nullptr;
+  Scope *branch = branchOf(node, condition.tensor->at(0).bits != 0);
+  return branch && branch->graph->sparse_initializer().empty() ? branch
+                                                               : nullptr;
+}
+
+std::vector<Node *> Analysis::inlineBranch(Node &node, Scope &branch) {
+  Scope &scope = *node.scope;
+  std::vector<Node *> nodes;
+  for (Value *weight : branch.initializers) {
+    Node &constant = graph.addNode(scope, "Constant", {}, *weight);
+    proto::AttributeProto &value = *constant.message->add_attribute();
+    value.set_name("value");
+    value.set_type(proto::AttributeProto::TENSOR);
+    *value.mutable_t() = *weight->source;
+    nodes.push_back(&constant);
+  }
+  nodes.insert(nodes.end(), branch.nodes.begin(), branch.nodes.end());
+
+  for (Node *inner : nodes) {
+    inner->scope = &scope;
+    for (Value *output : inner->outputs) {
+      if (!output)
+        continue;
+      output->scope = &scope;
+      output->isInlined = true;
+      if (!scope.names->isUnique(output->name))
+        output->name = scope.names->fresh(output->name);
+    }
+  }
+  for (size_t i = 0; i < node.outputs.size(); ++i)
+    if (Value *output = node.outputs[i]) {
+      nodes.push_back(
+          &graph.addNode(scope, "Identity", {branch.outputs[i]}, *output));
+      nodes.back()->standsForIf = true;
+    }
+  return nodes;
+}
+
+void Analysis::mergeBranches(Node &node) {
+  Scope *taken = branchOf(node, true), *other = branchOf(node, false);
+  for (size_t i = 0; taken && other && i < node.outputs.size(); ++i) {
+    const Value &a = *taken->outputs[i], &b = *other->outputs[i];
+    Value *output = node.outputs[i];
+    if (!output || a.type != b.type)
+      continue;
+    output->type = a.type;
+    if (!a.shape || !b.shape || a.shape->size() != b.shape->size())
+      continue;
+    output->shape = a.shape;
+    for (size_t axis = 0; axis < a.shape->size(); ++axis)
+      if ((*a.shape)[axis] != (*b.shape)[axis])
+        (*output->shape)[axis] = symbols.fresh();
+  }
+}
+
+} // namespace pleat::onnx

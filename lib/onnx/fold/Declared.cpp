@@ -1,0 +1,87 @@
+#include "onnx/fold/Declared.h"
+
+#include "onnx/file/Model.h"
+
+#include <fmt/ranges.h>
+
+namespace pleat::onnx {
+namespace {
+
+using Dimension = proto::TensorShapeProto::Dimension;
+
+/// Some exporters write -1 for an extent that they do not know.
+bool isFixed(const Dimension &dim) {
+  return dim.has_dim_value() && dim.dim_value() >= 0;
+}
+
+/// Others give every such extent one name.
+bool isNamed(const Dimension &dim) {
+  const std::string &name = dim.dim_param();
+  return !name.empty() && name != "?" && name != "-1" && name != "None" &&
+         name != "unk" && name != "unknown";
+}
+
+} // namespace
+
+absl::Status Declarations::giveShapes(proto::GraphProto &graph,
+                                      const InputShapes &shapes) {
+  for (const auto &[name, extents] : shapes) {
+    auto &inputs = *graph.mutable_input();
+    auto input = std::find_if(
+        inputs.begin(), inputs.end(),
+        [&name = name](const auto &info) { return info.name() == name; });
+    if (input == inputs.end() || !input->type().has_tensor_type()) {
+      std::vector<std::string_view> names;
+      for (const proto::ValueInfoProto &info : inputs)
+        if (info.type().has_tensor_type())
+          names.emplace_back(info.name());
+      return malformed("the model has no tensor input '{}'; it has: {}", name,
+                       fmt::join(names, ", "));
+    }
+    auto &type = *input->mutable_type()->mutable_tensor_type();
+    if (type.has_shape() && type.shape().dim_size() != std::ssize(extents))
+      return malformed("the input '{}' has rank {}, not {}", name,
+                       type.shape().dim_size(), extents.size());
+    proto::TensorShapeProto &shape = *type.mutable_shape();
+    for (int axis = 0; axis < std::ssize(extents); ++axis) {
+      Dimension &dim =
+          axis < shape.dim_size() ? *shape.mutable_dim(axis) : *shape.add_dim();
+      int64_t extent = extents[axis];
+      if (extent == kDynamic)
+        continue;
+      if (isFixed(dim) && dim.dim_value() != extent)
+        return malformed("the input '{}' has the extent {} at axis {}, not {}",
+                         name, dim.dim_value(), axis, extent);
+      if (isNamed(dim) &&
+          named.try_emplace(dim.dim_param(), extent).first->second != extent)
+        return malformed("the extent '{}' cannot be both {} and {}",
+                         dim.dim_param(), named[dim.dim_param()].factor,
+                         extent);
+      dim.set_dim_value(extent);
+    }
+  }
+  // A name that some input still has is still free.
+  for (const proto::ValueInfoProto &input : graph.input())
+    for (const Dimension &dim : input.type().tensor_type().shape().dim())
+      named.erase(dim.dim_param());
+  return absl::OkStatus();
+}
+
+void Declarations::complete(Value &value) {
+  if (!value.declared || !value.declared->type().has_tensor_type())
+    return;
+  const auto &type = value.declared->type().tensor_type();
+  if (value.type == 0)
+    value.type = type.elem_type();
+  if (value.shape || !type.has_shape())
+    return;
+  value.shape.emplace();
+  for (const Dimension &dim : type.shape().dim())
+    value.shape->push_back(
+        isFixed(dim) ? Dim(dim.dim_value())
+        : isNamed(dim)
+            ? named.try_emplace(dim.dim_param(), symbols.fresh()).first->second
+            : symbols.fresh());
+}
+
+} // namespace pleat::onnx

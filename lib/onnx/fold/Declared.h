@@ -1,0 +1,28 @@
+// The types that a model declares, and those that the user gives its inputs.
+#ifndef PLEAT_ONNX_FOLD_DECLARED_H
+#define PLEAT_ONNX_FOLD_DECLARED_H
+
+#include "onnx/Onnx.h"
+#include "onnx/graph/Graph.h"
+
+namespace pleat::onnx {
+
+class Declarations {
+public:
+  explicit Declarations(Symbols &symbols) : symbols(symbols) {}
+
+  /// Writes the extents into the graph's declared inputs. Fails on an unknown
+  /// input, and on a shape that contradicts the declared one.
+  absl::Status giveShapes(proto::GraphProto &graph, const InputShapes &shapes);
+
+  /// Fills in what inference left unknown. Extents of one name are equal.
+  void complete(Value &value);
+
+private:
+  Symbols &symbols;
+  absl::flat_hash_map<std::string, Dim> named;
+};
+
+} // namespace pleat::onnx
+
+#endif // PLEAT_ONNX_FOLD_DECLARED_H

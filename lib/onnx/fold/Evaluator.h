@@ -1,0 +1,60 @@
+// Computes pending values with Pleat, and gives faults their ONNX meaning.
+#ifndef PLEAT_ONNX_FOLD_EVALUATOR_H
+#define PLEAT_ONNX_FOLD_EVALUATOR_H
+
+#include "onnx/ops/Emitter.h"
+
+#include <absl/container/flat_hash_set.h>
+
+namespace pleat::onnx {
+
+/// Tells the user of nodes, and never says a thing twice.
+class Reporter {
+public:
+  explicit Reporter(std::function<void(const std::string &)> print)
+      : print(std::move(print)) {}
+
+  void say(std::string_view severity, const Node &node, std::string_view text);
+  /// Warns that the node is wrong, and stays.
+  void leaveFaulty(Node &node, const std::string &fault);
+
+private:
+  std::function<void(const std::string &)> print;
+  absl::flat_hash_set<std::string> said;
+};
+
+/// Makes run-time values of a node's pending outputs.
+void block(Node &node);
+
+class Evaluator {
+public:
+  Evaluator(FloatFaults floatFaults, Reporter &reporter);
+
+  /// Evaluates all that a pending value needs as one fused graph, so that no
+  /// intermediate is stored. A node that overflows wraps, with a warning. One
+  /// that has another fault is blocked, and so is `value`.
+  absl::StatusOr<Tensor> compute(Value &value);
+
+  /// Gives a pending value its tensor, unless it is blocked.
+  void force(Value &value);
+
+  /// Blocks a pending value if Pleat refuses its operands' types or shapes.
+  void check(Value &value);
+
+private:
+  const Context &context();
+  absl::StatusOr<Term> emit(GraphBuilder &builder, Terms &terms,
+                            const Value &value);
+  void giveUp(Node &culprit, const absl::Status &status);
+  /// Returns the first error, and sets `culprit` to its node.
+  absl::StatusOr<Tensor> attempt(std::span<Value *const> cone, Node *&culprit);
+
+  FloatFaults floatFaults;
+  Reporter &reporter;
+  std::vector<Diagnostic> diagnostics;
+  std::optional<Context> shared;
+};
+
+} // namespace pleat::onnx
+
+#endif // PLEAT_ONNX_FOLD_EVALUATOR_H

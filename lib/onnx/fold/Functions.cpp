@@ -1,0 +1,75 @@
+#include "onnx/fold/Functions.h"
+
+#include "onnx/file/Model.h"
+#include "onnx/file/Wire.h"
+
+namespace pleat::onnx {
+namespace {
+
+using Arguments = absl::flat_hash_map<std::string, proto::AttributeProto>;
+
+std::string overloadOf(const auto &message, int field) {
+  auto found = unknownFields(message.unknown_fields(), field);
+  return std::string(found.empty() ? "" : found.back());
+}
+
+/// Returns the bytes that the arguments add.
+int64_t substitute(google::protobuf::RepeatedPtrField<proto::NodeProto> &nodes,
+                   const Arguments &arguments) {
+  int64_t bytes = 0;
+  for (proto::NodeProto &node : nodes) {
+    auto &attributes = *node.mutable_attribute();
+    for (int i = attributes.size(); i-- > 0;) {
+      proto::AttributeProto &attribute = attributes[i];
+      if (attribute.has_g())
+        bytes += substitute(*attribute.mutable_g()->mutable_node(), arguments);
+      if (attribute.ref_attr_name().empty())
+        continue;
+      auto argument = arguments.find(attribute.ref_attr_name());
+      if (argument == arguments.end()) {
+        attributes.DeleteSubrange(i, 1);
+        continue;
+      }
+      std::string name = attribute.name();
+      attribute = argument->second;
+      attribute.set_name(name);
+      bytes += attribute.ByteSizeLong();
+    }
+  }
+  return bytes;
+}
+
+} // namespace
+
+Functions::Functions(Graph &graph) : graph(graph) {
+  for (const proto::FunctionProto &function : graph.model.message->functions())
+    functions[{function.domain(), function.name(),
+               overloadOf(function, kFunctionOverloadField)}] = &function;
+}
+
+Scope *Functions::instantiate(const Node &call) {
+  if (functions.empty() || bytesLeft < 0)
+    return nullptr;
+  auto found =
+      functions.find(Key{call.message->domain(), call.opType(),
+                         overloadOf(*call.message, kNodeOverloadField)});
+  if (found == functions.end())
+    return nullptr;
+  const proto::FunctionProto &function = *found->second;
+
+  Arguments arguments;
+  for (std::string_view text :
+       unknownFields(function.unknown_fields(), kFunctionDefaultsField))
+    if (proto::AttributeProto fallback;
+        fallback.ParseFromArray(text.data(), text.size()))
+      arguments[fallback.name()] = fallback;
+  for (const proto::AttributeProto &attribute : call.message->attribute())
+    arguments[attribute.name()] = attribute;
+
+  auto &copy = *graph.model.create<proto::FunctionProto>() = function;
+  bytesLeft -=
+      function.ByteSizeLong() + substitute(*copy.mutable_node(), arguments);
+  return graph.addFunction(copy).value_or(nullptr);
+}
+
+} // namespace pleat::onnx

@@ -1,0 +1,218 @@
+#include "onnx/fold/Rewrite.h"
+
+#include "onnx/file/Model.h"
+#include "onnx/fold/Plan.h"
+
+namespace pleat::onnx {
+namespace {
+
+using google::protobuf::RepeatedPtrField;
+using proto::NodeProto;
+using proto::TensorProto;
+
+/// The messages stay alive in the arena, for the values that point to them.
+template <class Message>
+std::vector<Message *> takeAll(RepeatedPtrField<Message> &field) {
+  std::vector<Message *> messages(field.size());
+  field.UnsafeArenaExtractSubrange(0, field.size(), messages.data());
+  return messages;
+}
+
+template <class Message>
+void removeIf(RepeatedPtrField<Message> &field, const auto &isRemoved) {
+  for (Message *message : takeAll(field))
+    if (!isRemoved(*message))
+      field.UnsafeArenaAddAllocated(message);
+}
+
+TensorProto &addValueAttribute(NodeProto &node) {
+  proto::AttributeProto &attribute = *node.add_attribute();
+  attribute.set_name("value");
+  attribute.set_type(proto::AttributeProto::TENSOR);
+  return *attribute.mutable_t();
+}
+
+class Rewriter {
+public:
+  Rewriter(Model &model, Scope &scope, Evaluator &evaluator)
+      : model(model), scope(scope), evaluator(evaluator),
+        nodes(scope.graph ? *scope.graph->mutable_node()
+                          : *scope.function->mutable_node()),
+        isMain(scope.graph && !scope.owner),
+        listsInitializers(model.message->ir_version() < 4) {}
+
+  void run() {
+    for (const NodeProto *node : takeAll(nodes))
+      removed.insert(node->output().begin(), node->output().end());
+    if (scope.graph)
+      removeInitializers();
+    dropBranchIdentities();
+    for (Node *node : scope.nodes) {
+      if (node->isLive && !isHoistedConstant(*node)) {
+        keep(*node);
+        continue;
+      }
+      for (Value *output : node->outputs)
+        if (output && output->isUsed && output->isConstant())
+          store(*output);
+    }
+    if (scope.graph)
+      removeIf(*scope.graph->mutable_value_info(),
+               [&](const auto &info) { return removed.contains(info.name()); });
+  }
+
+private:
+  void removeInitializers() {
+    absl::flat_hash_set<Value *> defaults;
+    if (!isMain || !listsInitializers)
+      defaults.insert(scope.inputs.begin(), scope.inputs.end());
+    absl::flat_hash_set<std::string> dead;
+    for (Value *value : scope.initializers)
+      if (!value->isUsed && !defaults.contains(value))
+        dead.insert(value->name);
+    auto isDead = [&](const auto &named) {
+      return dead.contains(named.name());
+    };
+    removeIf(*scope.graph->mutable_initializer(), isDead);
+    removeIf(*scope.graph->mutable_input(), isDead);
+    removeIf(*scope.graph->mutable_sparse_initializer(),
+             [&](const auto &sparse) { return isDead(sparse.values()); });
+    removed.insert(dead.begin(), dead.end());
+  }
+
+  /// The node that computed a branch's result can give it the `If`'s name.
+  void dropBranchIdentities() {
+    for (size_t i = scope.nodes.size(); i-- > 0;) {
+      Node &node = *scope.nodes[i];
+      if (!node.isLive || !node.standsForIf)
+        continue;
+      Value &result = *node.inputs[0], &output = *node.outputs[0];
+      if (result.isInlined && result.scope == &scope && !result.isConstant() &&
+          !result.isPinned && scope.names->isUnique(output.name)) {
+        result.name = output.name;
+        result.isInlined = node.isLive = false;
+      }
+    }
+  }
+
+  /// An initializer is visible to the subgraphs of earlier nodes too.
+  [[nodiscard]] bool canBeInitializer(const std::string &name) const {
+    return isMain && !listsInitializers && scope.names->isUnique(name);
+  }
+
+  [[nodiscard]] bool isHoistedConstant(const Node &node) const {
+    return node.is("Constant") && node.outputs.size() == 1 &&
+           node.outputs[0]->tensor && canBeInitializer(node.outputs[0]->name);
+  }
+
+  void keep(Node &node) {
+    for (int i = 0; i < std::ssize(node.inputs); ++i)
+      if (node.inputs[i])
+        node.message->set_input(i, node.inputs[i]->resolved()->name);
+    for (int i = 0; i < std::ssize(node.outputs); ++i)
+      if (node.outputs[i]) {
+        node.message->set_output(i, node.outputs[i]->name);
+        removed.erase(node.outputs[i]->name);
+      }
+    for (Scope *body : node.bodies) {
+      Rewriter(model, *body, evaluator).run();
+      // A subgraph may return a value of an inlined branch around it.
+      for (int i = 0; i < std::ssize(body->outputs); ++i)
+        body->graph->mutable_output(i)->set_name(body->outputs[i]->name);
+    }
+    nodes.UnsafeArenaAddAllocated(node.message);
+  }
+
+  NodeProto &addNode(const char *opType, const std::string &output) {
+    NodeProto &node = *nodes.Add();
+    node.set_op_type(opType);
+    node.add_output(output);
+    return node;
+  }
+
+  /// Returns the empty tensor of a new initializer or `Constant` node.
+  TensorProto &addConstant(const std::string &name, ElementType type,
+                           const Ints &shape) {
+    if (canBeInitializer(name))
+      return *scope.graph->add_initializer();
+    // Before opset 9 a `Constant` held only floats.
+    if (!isMain || !listsInitializers || scope.opset >= 9 || isFloat(type))
+      return addValueAttribute(addNode("Constant", name));
+    proto::ValueInfoProto &input = *scope.graph->add_input();
+    input.set_name(name);
+    auto &declared = *input.mutable_type()->mutable_tensor_type();
+    declared.set_elem_type(toDataType(type));
+    proto::TensorShapeProto &dims = *declared.mutable_shape();
+    for (int64_t extent : shape)
+      dims.add_dim()->set_dim_value(extent);
+    return *scope.graph->add_initializer();
+  }
+
+  void describe(TensorProto &target, ElementType type, const Ints &shape,
+                Payload payload) {
+    target.set_data_type(toDataType(type));
+    target.mutable_dims()->Assign(shape.begin(), shape.end());
+    payload.size = *countOf(shape) * sizeOf(type);
+    payload.isNew = true;
+    model.setPayload(target, std::move(payload));
+  }
+
+  Payload payloadOf(Value &value) {
+    if (value.tensor && (!value.tensor->isSplat || value.tensor->count() <= 1))
+      return {Bytes::of(*value.tensor)};
+    return {
+        .compute = [&value, &evaluator = evaluator]() -> absl::StatusOr<Bytes> {
+          absl::StatusOr<Tensor> tensor =
+              value.tensor ? *value.tensor : evaluator.compute(value);
+          if (tensor.ok() && tensor->isSplat)
+            tensor = tensor->dense();
+          if (!tensor.ok())
+            return malformed("cannot compute '{}': {}", value.name,
+                             textOf(tensor.status()));
+          return Bytes::of(*tensor);
+        }};
+  }
+
+  void storeFill(Value &value) {
+    std::string name = scope.names->fresh(value.name + "_shape");
+    Tensor shape = Tensor::of(value.tensor->shape);
+    TensorProto &extents = addConstant(name, shape.type, shape.shape);
+    extents.set_name(name);
+    describe(extents, shape.type, shape.shape, {Bytes::of(shape)});
+    NodeProto &node = addNode("ConstantOfShape", value.name);
+    node.add_input(name);
+    describe(addValueAttribute(node), value.element(), {1},
+             {Bytes::of(*value.tensor)});
+  }
+
+  void store(Value &value) {
+    removed.erase(value.name);
+    if (isFill(value) && !value.source)
+      return storeFill(value);
+    Ints shape = *value.staticShape();
+    TensorProto &target = addConstant(value.name, value.element(), shape);
+    if (value.source)
+      target = *value.source;
+    else
+      describe(target, value.element(), shape, payloadOf(value));
+    target.set_name(value.name);
+  }
+
+  Model &model;
+  Scope &scope;
+  Evaluator &evaluator;
+  RepeatedPtrField<NodeProto> &nodes;
+  bool isMain;
+  /// Before IR version 4, every initializer had to be an input too.
+  bool listsInitializers;
+  /// The names that the scope no longer defines.
+  absl::flat_hash_set<std::string> removed;
+};
+
+} // namespace
+
+void rewrite(Model &model, Scope &scope, Evaluator &evaluator) {
+  Rewriter(model, scope, evaluator).run();
+}
+
+} // namespace pleat::onnx

@@ -1,0 +1,14 @@
+// Brings the protobuf in line with the plan, and touches nothing else in it.
+#ifndef PLEAT_ONNX_FOLD_REWRITE_H
+#define PLEAT_ONNX_FOLD_REWRITE_H
+
+#include "onnx/fold/Evaluator.h"
+
+namespace pleat::onnx {
+
+/// The payloads of pending values use `evaluator` when they are written.
+void rewrite(Model &model, Scope &scope, Evaluator &evaluator);
+
+} // namespace pleat::onnx
+
+#endif // PLEAT_ONNX_FOLD_REWRITE_H

@@ -1,0 +1,122 @@
+#include "onnx/graph/Graph.h"
+
+#include "onnx/file/Model.h"
+
+namespace pleat::onnx {
+namespace {
+
+void clearMarks(Scope &scope) {
+  for (const auto *values : {&scope.inputs, &scope.initializers})
+    for (Value *value : *values)
+      value->isUsed = value->isPinned;
+  for (Node *node : scope.nodes) {
+    node->isLive = false;
+    for (Value *output : node->outputs)
+      if (output)
+        output->isUsed = output->isPinned;
+    for (Scope *body : node->bodies)
+      clearMarks(*body);
+  }
+}
+
+void markBackwards(Scope &scope, bool (*isGone)(const Node &)) {
+  for (Value *output : scope.outputs)
+    output->isUsed = true;
+  for (size_t i = scope.nodes.size(); i-- > 0;) {
+    Node &node = *scope.nodes[i];
+    // A node without outputs can only be there for its effect.
+    node.isLive = node.outputs.empty() ||
+                  (std::ranges::any_of(
+                       node.outputs, [](Value *v) { return v && v->isUsed; }) &&
+                   !isGone(node));
+    if (!node.isLive)
+      continue;
+    for (Value *input : node.inputs)
+      if (input)
+        input->resolved()->isUsed = true;
+    for (Scope *body : node.bodies)
+      markBackwards(*body, isGone);
+  }
+}
+
+} // namespace
+
+void markLive(Scope &scope, bool (*isGone)(const Node &)) {
+  clearMarks(scope);
+  markBackwards(scope, isGone);
+}
+
+void Value::setTensor(Tensor value) {
+  type = toDataType(value.type);
+  shape.emplace(value.shape.begin(), value.shape.end());
+  tensor = std::move(value);
+  isPending = false;
+  lanes.reset();
+}
+
+Value *Value::resolved() {
+  Value *value = this;
+  while (value->alias)
+    value = value->alias;
+  return value;
+}
+
+const std::string &Node::opType() const { return message->op_type(); }
+
+bool Node::isStandard() const {
+  return message->domain().empty() || message->domain() == "ai.onnx";
+}
+
+bool Node::is(std::string_view standardOp) const {
+  return opType() == standardOp && isStandard();
+}
+
+std::string Node::describe() const {
+  std::string text = opType() + " node";
+  if (!message->name().empty())
+    text += fmt::format(" '{}'", message->name());
+  if (!message->output().empty())
+    text += fmt::format(" (output '{}')", message->output(0));
+  const Scope *outermost = scope;
+  while (outermost->owner)
+    outermost = outermost->owner->scope;
+  if (outermost->function)
+    text += fmt::format(" in function '{}'", outermost->function->name());
+  return text;
+}
+
+bool Names::isUnique(const std::string &name) const {
+  auto entry = definitions.find(name);
+  return entry == definitions.end() || entry->second == 1;
+}
+
+std::string Names::fresh(const std::string &stem) {
+  std::string name = stem;
+  // Starting from the size spares a search through the earlier numbers.
+  for (size_t i = definitions.size(); definitions.contains(name); ++i)
+    name = fmt::format("{}_{}", stem, i);
+  note(name);
+  return name;
+}
+
+Value &Graph::addValue(Scope &scope, const std::string &name) {
+  Value &value = values.emplace_back();
+  value.name = name;
+  value.scope = &scope;
+  return value;
+}
+
+Node &Graph::addNode(Scope &scope, const std::string &opType,
+                     std::vector<Value *> inputs, Value &output) {
+  Node &node = nodes.emplace_back(Node{
+      model.create<proto::NodeProto>(), &scope, std::move(inputs), {&output}});
+  node.message->set_op_type(opType);
+  for (Value *input : node.inputs)
+    node.message->add_input(input->name);
+  node.message->add_output(output.name);
+  node.isLive = true;
+  output.producer = &node;
+  return node;
+}
+
+} // namespace pleat::onnx

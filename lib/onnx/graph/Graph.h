@@ -1,0 +1,180 @@
+// A model's graphs and functions with every name resolved, and what has been
+// learnt of each value.
+#ifndef PLEAT_ONNX_GRAPH_GRAPH_H
+#define PLEAT_ONNX_GRAPH_GRAPH_H
+
+#include "onnx/Status.h"
+#include "onnx/graph/Dim.h"
+#include "pleat/GraphBuilder.h"
+
+#include <absl/container/flat_hash_map.h>
+
+#include <deque>
+
+namespace onnx {
+class AttributeProto;
+class FunctionProto;
+class GraphProto;
+class NodeProto;
+class TensorProto;
+class ValueInfoProto;
+} // namespace onnx
+
+namespace pleat::onnx {
+
+namespace proto = ::onnx;
+
+class Emitter;
+class Model;
+struct Node;
+struct Scope;
+
+/// A value of a Pleat graph.
+using Term = ::pleat::Value;
+/// Builds one output of a node from Pleat's ops.
+using Recipe = std::function<Term(Emitter &)>;
+
+struct ValueType {
+  [[nodiscard]] std::optional<Ints> staticShape() const {
+    return shape ? toInts(*shape) : std::nullopt;
+  }
+
+  DataType type = 0;
+  /// Nothing if even the rank is unknown.
+  std::optional<Shape> shape;
+};
+
+struct Value : ValueType {
+  [[nodiscard]] bool isConstant() const { return tensor || isPending; }
+  /// For a constant, or any value whose type Pleat has.
+  [[nodiscard]] ElementType element() const { return *toElementType(type); }
+  /// For a constant.
+  [[nodiscard]] int64_t denseBytes() const {
+    return *countOf(*staticShape()) * sizeOf(element());
+  }
+  void setTensor(Tensor value);
+  /// The value that nodes should read in place of this one.
+  Value *resolved();
+
+  std::string name;
+  Scope *scope = nullptr;
+  Node *producer = nullptr;
+  const proto::ValueInfoProto *declared = nullptr;
+  /// The initializer, or the `Constant` node's attribute, that holds it.
+  const proto::TensorProto *source = nullptr;
+
+  std::optional<Tensor> tensor;
+  /// A constant that has not been evaluated yet.
+  bool isPending = false;
+  /// It would be constant, had a node not been left.
+  bool isBlocked = false;
+  /// What is known of a small integer tensor that is not constant.
+  std::optional<Lanes> lanes;
+  /// The tensors of a sequence, if their number is known.
+  std::optional<std::vector<ValueType>> items;
+  Recipe recipe;
+  Value *alias = nullptr;
+
+  /// Something that is not a node refers to it by name.
+  bool isPinned = false;
+  bool isUsed = false;
+  /// A new constant is to replace its node.
+  bool willStore = false;
+  /// It came out of a branch, so no one can miss its name.
+  bool isInlined = false;
+};
+
+struct Node {
+  [[nodiscard]] const std::string &opType() const;
+  /// Whether it is this op of ONNX's own domain.
+  [[nodiscard]] bool is(std::string_view standardOp) const;
+  [[nodiscard]] bool isStandard() const;
+  /// As in "Div node 'ratio'".
+  [[nodiscard]] std::string describe() const;
+  /// The inputs whose elements it reads.
+  [[nodiscard]] std::span<Value *const> operands() const {
+    return std::span(inputs).first(std::min(inputs.size(), operandLimit));
+  }
+
+  proto::NodeProto *message = nullptr;
+  Scope *scope = nullptr;
+  /// Null where an optional one is left out.
+  std::vector<Value *> inputs;
+  std::vector<Value *> outputs;
+  /// The values of its own scope that its subgraphs read.
+  std::vector<Value *> captures;
+  std::vector<Scope *> bodies;
+
+  size_t operandLimit = SIZE_MAX;
+  bool isLive = false;
+  bool mayFault = false;
+  /// It has been seen to overflow.
+  bool wraps = false;
+  /// An `Identity` that passes on the result of an inlined branch.
+  bool standsForIf = false;
+  std::string whyLeft;
+};
+
+/// The names of the main graph or of a function, with those of its subgraphs.
+class Names {
+public:
+  void note(const std::string &name) { ++definitions[name]; }
+  /// Whether the name means the same wherever it can be seen.
+  [[nodiscard]] bool isUnique(const std::string &name) const;
+  std::string fresh(const std::string &stem);
+
+private:
+  absl::flat_hash_map<std::string, int> definitions;
+};
+
+/// A graph or a function.
+struct Scope {
+  proto::GraphProto *graph = nullptr;
+  proto::FunctionProto *function = nullptr;
+  /// For a subgraph: the node and the attribute that hold it.
+  Node *owner = nullptr;
+  std::string attribute;
+  Names *names = nullptr;
+  /// The version of ONNX's own domain, or 0 if that is not imported.
+  int64_t opset = 0;
+
+  std::vector<Value *> inputs;
+  /// With the sparse ones. Some may be inputs too.
+  std::vector<Value *> initializers;
+  std::vector<Value *> outputs;
+  /// Each follows the nodes that it reads from.
+  std::vector<Node *> nodes;
+};
+
+/// Owns every scope, node and value.
+class Graph {
+public:
+  explicit Graph(Model &model) : model(model) {}
+
+  /// Both fail on a cycle, or on a name that is undefined or defined twice.
+  absl::StatusOr<Scope *> addMain();
+  absl::StatusOr<Scope *> addFunction(proto::FunctionProto &function);
+
+  /// A node of ONNX's own domain, which is not yet in `scope.nodes`.
+  Node &addNode(Scope &scope, const std::string &opType,
+                std::vector<Value *> inputs, Value &output);
+  Value &addValue(Scope &scope, const std::string &name);
+
+  Model &model;
+
+private:
+  friend class Resolver;
+
+  std::deque<Scope> scopes;
+  std::deque<Node> nodes;
+  std::deque<Value> values;
+  std::deque<Names> names;
+};
+
+/// Sets `isUsed` and `isLive` from the outputs back, through every node but
+/// those that `isGone`.
+void markLive(Scope &scope, bool (*isGone)(const Node &));
+
+} // namespace pleat::onnx
+
+#endif // PLEAT_ONNX_GRAPH_GRAPH_H

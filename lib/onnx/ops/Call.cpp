@@ -1,0 +1,193 @@
+#include "onnx/ops/Call.h"
+
+#include "onnx/file/Model.h"
+
+#include <numeric>
+
+namespace pleat::onnx {
+
+using proto::AttributeProto;
+
+bool Call::is(size_t input, bool (*test)(ElementType)) const {
+  std::optional<ElementType> type = toElementType(in(input).type);
+  return type && test(*type);
+}
+
+const Tensor *Call::tensor(size_t input) {
+  // No list of axes, bounds or sizes is longer.
+  constexpr int64_t kMaxBytes = 1 << 20;
+  if (!has(input) || !in(input).isConstant() ||
+      in(input).denseBytes() > kMaxBytes)
+    return nullptr;
+  force(*node.inputs[input]);
+  return in(input).tensor ? &*in(input).tensor : nullptr;
+}
+
+std::optional<Ints> Call::ints(size_t input) {
+  const Tensor *values = tensor(input);
+  if (!values || isFloat(values->type))
+    return std::nullopt;
+  Ints result(values->count());
+  for (int64_t i = 0; i < std::ssize(result); ++i)
+    result[i] = values->at(i).toInt64();
+  return result;
+}
+
+std::optional<int64_t> Call::integer(size_t input) {
+  std::optional<Ints> values = ints(input);
+  if (!values || values->size() != 1)
+    return std::nullopt;
+  return values->front();
+}
+
+std::optional<Lanes> Call::lanes(size_t input) {
+  if (!has(input) || !is(input, [](ElementType type) {
+        return !isFloat(type) && type != ElementType::U64;
+      }))
+    return std::nullopt;
+  if (in(input).lanes && !in(input).isConstant())
+    return in(input).lanes;
+  std::optional<Ints> extents = in(input).staticShape();
+  int64_t count = extents ? countOf(*extents).value_or(INT64_MAX) : INT64_MAX;
+  if (count > kMaxLanes)
+    return std::nullopt;
+  std::optional<Ints> values = ints(input);
+  return values ? Lanes(values->begin(), values->end()) : Lanes(count);
+}
+
+const AttributeProto *Call::attribute(std::string_view name, int kind) {
+  for (const AttributeProto &attribute : node.message->attribute()) {
+    if (attribute.name() != name)
+      continue;
+    readAttributes.push_back(attribute.name());
+    if (attribute.type() == kind)
+      return &attribute;
+    badAttribute =
+        malformed("its attribute '{}' should be of type {}", name,
+                  AttributeProto::AttributeType_Name(
+                      static_cast<AttributeProto::AttributeType>(kind)));
+  }
+  return nullptr;
+}
+
+std::optional<int64_t> Call::intAttribute(std::string_view name) {
+  const AttributeProto *found = attribute(name, AttributeProto::INT);
+  return found ? std::optional(found->i()) : std::nullopt;
+}
+
+std::optional<float> Call::floatAttribute(std::string_view name) {
+  const AttributeProto *found = attribute(name, AttributeProto::FLOAT);
+  return found ? std::optional(found->f()) : std::nullopt;
+}
+
+std::optional<std::string> Call::stringAttribute(std::string_view name) {
+  const AttributeProto *found = attribute(name, AttributeProto::STRING);
+  return found ? std::optional(found->s()) : std::nullopt;
+}
+
+std::optional<Ints> Call::intsAttribute(std::string_view name) {
+  if (const AttributeProto *found = attribute(name, AttributeProto::INTS))
+    return Ints(found->ints().begin(), found->ints().end());
+  return std::nullopt;
+}
+
+std::optional<std::vector<float>> Call::floatsAttribute(std::string_view name) {
+  if (const AttributeProto *found = attribute(name, AttributeProto::FLOATS))
+    return std::vector<float>(found->floats().begin(), found->floats().end());
+  return std::nullopt;
+}
+
+const proto::TensorProto *Call::tensorAttribute(std::string_view name) {
+  const AttributeProto *found = attribute(name, AttributeProto::TENSOR);
+  return found && found->has_t() ? &found->t() : nullptr;
+}
+
+std::optional<Tensor> Call::load(const proto::TensorProto &source) const {
+  return model.load(source);
+}
+
+void Call::ignore(std::initializer_list<std::string_view> names) {
+  readAttributes.insert(readAttributes.end(), names);
+}
+
+std::optional<Ints> Call::listArgument(std::string_view name, size_t input) {
+  return has(input) ? ints(input) : intsAttribute(name).value_or(Ints());
+}
+
+Value &Call::result(DataType type, std::optional<Shape> shape, Recipe recipe) {
+  size_t index = results++;
+  bool exists = index < node.outputs.size() && node.outputs[index];
+  Value &value = exists ? *node.outputs[index] : omitted;
+  value.type = type;
+  value.shape = std::move(shape);
+  value.recipe = std::move(recipe);
+  return value;
+}
+
+absl::Status Call::finish() const {
+  ONNX_CHECK(badAttribute);
+  for (const AttributeProto &attribute : node.message->attribute())
+    if (std::ranges::count(readAttributes, attribute.name()) == 0)
+      return unsupported(
+          fmt::format("its attribute '{}' is not known", attribute.name()));
+  return absl::OkStatus();
+}
+
+absl::StatusOr<Shape> Call::broadcast(const Shape &a, const Shape &b) {
+  Shape result = a.size() >= b.size() ? a : b;
+  const Shape &shorter = a.size() >= b.size() ? b : a;
+  size_t axis = result.size() - shorter.size();
+  for (const Dim &other : shorter) {
+    Dim &dim = result[axis++];
+    if (dim == other || other == 1)
+      continue;
+    if (dim == 1 || (other.isKnown() && !dim.isKnown()))
+      dim = other;
+    else if (!dim.isKnown())
+      dim = symbols.fresh();
+    else if (other.isKnown())
+      return malformed("cannot broadcast {} with {} at axis {}", describe(a),
+                       describe(b), axis - 1);
+  }
+  return result;
+}
+
+absl::StatusOr<std::optional<Shape>> Call::shapeOperand(size_t input) {
+  std::optional<Lanes> extents = lanes(input);
+  if (!extents)
+    return std::optional<Shape>();
+  Shape result;
+  for (const Lane &lane : *extents) {
+    if (isKnown(lane) && lane->factor < 0)
+      return malformed("its shape has the extent {}", lane->factor);
+    result.push_back(symbols.orFresh(lane));
+  }
+  return std::optional(result);
+}
+
+absl::StatusOr<int64_t> normalizeAxis(int64_t axis, int64_t rank) {
+  if (axis < -rank || axis >= rank)
+    return malformed("axis {} is out of range for rank {}", axis, rank);
+  return axis < 0 ? axis + rank : axis;
+}
+
+absl::StatusOr<Ints> normalizeAxes(const Ints &axes, int64_t rank) {
+  Ints result;
+  std::vector<bool> seen(rank);
+  for (int64_t given : axes) {
+    ONNX_LET(axis, normalizeAxis(given, rank));
+    if (seen[axis])
+      return malformed("axis {} is repeated", axis);
+    seen[axis] = true;
+    result.push_back(axis);
+  }
+  return result;
+}
+
+Ints firstAxes(int64_t count) {
+  Ints axes(count);
+  std::iota(axes.begin(), axes.end(), 0);
+  return axes;
+}
+
+} // namespace pleat::onnx

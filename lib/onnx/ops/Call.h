@@ -1,0 +1,94 @@
+// What the rule for an op sees of one node, and how it answers.
+#ifndef PLEAT_ONNX_OPS_CALL_H
+#define PLEAT_ONNX_OPS_CALL_H
+
+#include "onnx/ops/Emitter.h"
+
+#include <absl/functional/function_ref.h>
+
+namespace pleat::onnx {
+
+/// The most elements that are followed one by one: a pair of pads per axis.
+inline constexpr int64_t kMaxLanes = 2 * kMaxRank;
+
+/// An attribute of the wrong kind reads as missing, and fails `finish`.
+class Call {
+public:
+  /// `force` evaluates a pending value, if it can.
+  Call(Node &node, const Model &model, Symbols &symbols,
+       absl::FunctionRef<void(Value &)> force)
+      : node(node), symbols(symbols), model(model), force(force) {}
+
+  [[nodiscard]] int64_t opset() const { return node.scope->opset; }
+  [[nodiscard]] bool has(size_t input) const {
+    return input < node.inputs.size() && node.inputs[input];
+  }
+  [[nodiscard]] const Value &in(size_t input) const {
+    return *node.inputs[input];
+  }
+  /// For an input whose rank is known.
+  [[nodiscard]] const Shape &shape(size_t input) const {
+    return *in(input).shape;
+  }
+  [[nodiscard]] int64_t rank(size_t input) const {
+    return std::ssize(shape(input));
+  }
+  /// Whether an input has a type of Pleat's that passes the test.
+  [[nodiscard]] bool is(size_t input, bool (*test)(ElementType)) const;
+
+  /// Each gives nothing if the input is missing or not known well enough.
+  const Tensor *tensor(size_t input);
+  std::optional<Ints> ints(size_t input);
+  std::optional<int64_t> integer(size_t input);
+  std::optional<Lanes> lanes(size_t input);
+
+  std::optional<int64_t> intAttribute(std::string_view name);
+  std::optional<float> floatAttribute(std::string_view name);
+  std::optional<std::string> stringAttribute(std::string_view name);
+  std::optional<Ints> intsAttribute(std::string_view name);
+  std::optional<std::vector<float>> floatsAttribute(std::string_view name);
+  const proto::TensorProto *tensorAttribute(std::string_view name);
+  [[nodiscard]] std::optional<Tensor> load(const proto::TensorProto &) const;
+  /// Accepts attributes that make no difference to what is folded.
+  void ignore(std::initializer_list<std::string_view> names);
+  /// For a list that became an input in some opset. It is empty if it is
+  /// missing, and nothing if it is known only at run time.
+  std::optional<Ints> listArgument(std::string_view name, size_t input);
+
+  /// Describes the next output. Without a recipe it is never evaluated.
+  Value &result(DataType type, std::optional<Shape> shape, Recipe recipe = {});
+  /// Keeps the results' types, but never evaluates the node.
+  void leave(std::string reason) { node.whyLeft = std::move(reason); }
+  /// Fails if an attribute was malformed, or was not read and so may change
+  /// the op's meaning.
+  [[nodiscard]] absl::Status finish() const;
+
+  absl::StatusOr<Shape> broadcast(const Shape &a, const Shape &b);
+  /// The extents that a shape operand holds, if their number is known.
+  absl::StatusOr<std::optional<Shape>> shapeOperand(size_t input);
+
+  Node &node;
+  Symbols &symbols;
+
+private:
+  const proto::AttributeProto *attribute(std::string_view name, int kind);
+
+  const Model &model;
+  absl::FunctionRef<void(Value &)> force;
+  std::vector<std::string_view> readAttributes;
+  absl::Status badAttribute;
+  size_t results = 0;
+  /// Stands for an output that the node leaves out.
+  Value omitted;
+};
+
+/// An axis from `-rank` up, as one from 0 up.
+absl::StatusOr<int64_t> normalizeAxis(int64_t axis, int64_t rank);
+/// Also fails if an axis is repeated.
+absl::StatusOr<Ints> normalizeAxes(const Ints &axes, int64_t rank);
+/// 0, 1, …, `count - 1`.
+Ints firstAxes(int64_t count);
+
+} // namespace pleat::onnx
+
+#endif // PLEAT_ONNX_OPS_CALL_H

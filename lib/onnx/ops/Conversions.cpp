@@ -1,0 +1,125 @@
+// Casts and quantization.
+#include "onnx/ops/Rules.h"
+
+namespace pleat::onnx {
+namespace {
+
+absl::StatusOr<DataType> typeAttribute(Call &call, std::string_view name,
+                                       DataType fallback = 0) {
+  int64_t type = call.intAttribute(name).value_or(0);
+  if (type < 0 || type > INT32_MAX)
+    return malformed("its attribute '{}' is not a type", name);
+  return type == 0 ? fallback : type;
+}
+
+absl::Status castTo(Call &call, DataType type) {
+  // These concern only the 8-bit floats.
+  call.ignore({"saturate", "round_mode"});
+  call.node.operandLimit = 1;
+  Value &result = call.result(type, call.in(0).shape, [](Emitter &e) {
+    return e.cast(e.in(0), e.output.element());
+  });
+  if (type == call.in(0).type)
+    result.tensor = call.in(0).tensor;
+  if (!result.tensor)
+    propagateLanes(call, OpKind::Cast);
+  return absl::OkStatus();
+}
+
+absl::Status cast(Call &call) {
+  ONNX_LET(type, typeAttribute(call, "to"));
+  return castTo(call, type);
+}
+
+absl::Status bitCast(Call &call) {
+  ONNX_LET(type, typeAttribute(call, "to"));
+  call.result(type, call.in(0).shape, [](Emitter &e) {
+    Term x = e.in(0);
+    // A bool is the byte 0 or 1, which the dialect's `bitcast` does not take.
+    if (e.typeOf(x) == ElementType::Bool ||
+        e.output.element() == ElementType::Bool)
+      return e.cast(x, e.output.element());
+    return e.builder.apply(OpKind::Bitcast, {x}, {.to = e.output.element()});
+  });
+  return absl::OkStatus();
+}
+
+/// Makes a scale or a zero point broadcast against the tensor.
+using Spread = std::function<Term(Emitter &, const Term &)>;
+
+absl::StatusOr<Spread> spreadOf(Call &call) {
+  int64_t givenAxis = call.intAttribute("axis").value_or(1);
+  int64_t block = call.intAttribute("block_size").value_or(0);
+  if (!call.in(0).shape || !call.in(1).shape) {
+    call.leave("the rank of an input is not known");
+    return Spread();
+  }
+  if (productOf(call.shape(1)) == 1)
+    return Spread([](Emitter &e, const Term &x) { return e.reshape(x, {}); });
+
+  ONNX_LET(axis, normalizeAxis(givenAxis, call.rank(0)));
+  if (block > 0) {
+    call.node.mayFault = true;
+    return Spread([=](Emitter &e, const Term &x) {
+      Term positions =
+          e.builder.iota(ElementType::I64, e.extent(e.in(0), {axis}), 0);
+      Term blocks =
+          e.apply(OpKind::Div, {positions, e.number(block, positions)});
+      return e.builder.gather(x, blocks, axis);
+    });
+  }
+  Ints shape(call.rank(0) - axis, 1);
+  shape.front() = -1;
+  return Spread([=](Emitter &e, const Term &x) { return e.reshape(x, shape); });
+}
+
+Term zeroPoint(Emitter &e, const Spread &spread, ElementType type) {
+  return e.has(2) ? spread(e, e.in(2)) : e.builder.constant(Scalar{type, 0});
+}
+
+absl::Status quantize(Call &call) {
+  call.ignore({"saturate"});
+  ONNX_LET(type, typeAttribute(call, "output_dtype",
+                               call.has(2) ? call.in(2).type
+                                           : toDataType(ElementType::U8)));
+  ONNX_LET(precision, typeAttribute(call, "precision", call.in(1).type));
+  ONNX_LET(spread, spreadOf(call));
+  std::optional<ElementType> inexact = toElementType(precision);
+  if (!inexact || !isFloat(*inexact))
+    call.leave("it does not divide in a float type that Pleat has");
+  call.result(type, call.in(0).shape, [=](Emitter &e) {
+    return e.apply(OpKind::Quantize,
+                   {e.cast(e.in(0), *inexact),
+                    spread(e, e.cast(e.in(1), *inexact)),
+                    zeroPoint(e, spread, e.output.element())});
+  });
+  return absl::OkStatus();
+}
+
+absl::Status dequantize(Call &call) {
+  ONNX_LET(type, typeAttribute(call, "output_dtype", call.in(1).type));
+  ONNX_LET(spread, spreadOf(call));
+  call.result(type, call.in(0).shape, [=](Emitter &e) {
+    Term q = e.in(0);
+    // An `f16` holds neither every 16-bit integer nor their differences.
+    Term scale = e.cast(e.in(1), ElementType::F32);
+    return e.cast(
+        e.apply(OpKind::Dequantize,
+                {q, spread(e, scale), zeroPoint(e, spread, e.typeOf(q))}),
+        e.output.element());
+  });
+  return absl::OkStatus();
+}
+
+} // namespace
+
+void addConversionRules(Rules &rules) {
+  rules["Cast"] = {1, 1, 0, cast};
+  rules["CastLike"] = {
+      2, 2, 0, [](Call &call) { return castTo(call, call.in(1).type); }};
+  rules["BitCast"] = {1, 1, 0, bitCast};
+  rules["QuantizeLinear"] = {2, 3, 0, quantize};
+  rules["DequantizeLinear"] = {2, 3, 0, dequantize};
+}
+
+} // namespace pleat::onnx

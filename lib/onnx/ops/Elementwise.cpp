@@ -1,0 +1,207 @@
+// Arithmetic, comparison, logic and bit ops.
+#include "onnx/ops/Rules.h"
+
+#include <cfloat>
+
+namespace pleat::onnx {
+namespace {
+
+using enum OpKind;
+using enum ElementType;
+
+Recipe directly(OpKind op) {
+  return [op](Emitter &e) {
+    if (e.has(2))
+      return e.apply(op, {e.in(0), e.in(1), e.in(2)});
+    return e.has(1) ? e.apply(op, {e.in(0), e.in(1)}) : e.apply(op, {e.in(0)});
+  };
+}
+
+/// An op that is one of the dialect's.
+absl::Status plain(Call &call, OpKind op, DataType type) {
+  call.node.mayFault = (op == Div || op == Rem || op == Mod || op == Acos) &&
+                       call.is(0, isInteger);
+  ONNX_CHECK(broadcastResult(call, type, directly(op), op == Select ? 1 : 0));
+  // Lanes are 64 bits wide, and a shift depends on the width.
+  if (op != Shl && op != Shr)
+    propagateLanes(call, op);
+  return absl::OkStatus();
+}
+
+absl::Status variadic(Call &call, OpKind op, bool isMean) {
+  size_t count = call.node.inputs.size();
+  ONNX_CHECK(broadcastResult(call, call.in(0).type, [=](Emitter &e) {
+    Term result = e.in(0);
+    for (size_t i = 1; i < count; ++i)
+      result = e.apply(op, {result, e.in(i)});
+    return isMean ? e.apply(Div, {result, e.number(count, result)}) : result;
+  }));
+  if (count == 2 && !isMean)
+    propagateLanes(call, op);
+  return absl::OkStatus();
+}
+
+/// A negative power is that of `1 / base`, which truncates to 0 unless the base
+/// is 1 or -1, and which faults if it is 0.
+Term integerPower(Emitter &e, const Term &x, const Term &y) {
+  ElementType type = e.typeOf(x);
+  ElementType wide = type == U64 ? U64 : I64;
+  Term base = e.cast(x, wide);
+  Term one = e.number(1, base);
+  Term isNegative = e.apply(Lt, {y, e.number(0, y)});
+  Term inverse = e.apply(Div, {one, e.apply(Select, {isNegative, base, one})});
+  Term parity = e.apply(BitAnd, {e.cast(y, wide), one});
+  Term exponent =
+      e.apply(Select, {isNegative, e.apply(Add, {parity, e.number(2, base)}),
+                       e.cast(y, wide, Overflow::Saturate)});
+  return e.cast(
+      e.apply(Pow, {e.apply(Select, {isNegative, inverse, base}), exponent}),
+      type, e.overflow);
+}
+
+/// The result has the base's type, and neither operand is rounded first.
+Term power(Emitter &e) {
+  Term x = e.in(0);
+  Term y = e.in(1);
+  ElementType type = e.typeOf(x);
+  auto inDoubles = [&](const Term &exponent) {
+    return e.cast(e.apply(Pow, {e.cast(x, F64), e.cast(exponent, F64)}), type);
+  };
+  if (isFloat(type))
+    return type == e.typeOf(y) ? e.apply(Pow, {x, y}) : inDoubles(y);
+  if (!isFloat(e.typeOf(y)))
+    return integerPower(e, x, y);
+  Term whole = e.cast(y, I64);
+  Term isWhole = e.apply(Eq, {y, whole});
+  Term exact =
+      integerPower(e, x, e.apply(Select, {isWhole, whole, e.number(0, whole)}));
+  Term rounded = inDoubles(e.apply(Select, {isWhole, e.number(0, y), y}));
+  return e.apply(Select, {isWhole, exact, rounded});
+}
+
+absl::Status isInfinity(Call &call) {
+  bool positive = call.intAttribute("detect_positive") != 0;
+  bool negative = call.intAttribute("detect_negative") != 0;
+  return broadcastResult(call, toDataType(Bool), [=](Emitter &e) {
+    Term x = e.in(0);
+    if (positive && negative)
+      return e.apply(IsInf, {x});
+    // Nothing equals a NaN.
+    double wanted = positive ? INFINITY : negative ? -INFINITY : NAN;
+    return e.apply(Eq, {x, e.number(wanted, x)});
+  });
+}
+
+/// A missing bound is the type's finite limit, so it clips an infinity.
+absl::Status clip(Call &call) {
+  double limit = !call.is(0, isFloat)           ? INFINITY
+                 : call.in(0).element() == F16  ? 65504
+                 : call.in(0).element() == BF16 ? 0x1.FEp127
+                 : call.in(0).element() == F64 && call.opset() >= 11 ? DBL_MAX
+                                                                     : FLT_MAX;
+  double low = -limit;
+  double high = limit;
+  if (std::optional<float> bound = call.floatAttribute("min"))
+    low = std::max<double>(low, *bound);
+  if (std::optional<float> bound = call.floatAttribute("max"))
+    high = std::min<double>(high, *bound);
+  // Exporters give bounds the shape [1], which must not add an axis.
+  call.result(call.in(0).type, call.in(0).shape, [=](Emitter &e) {
+    Term x = e.in(0);
+    auto bound = [&](size_t input, double fallback) {
+      return e.has(input) ? e.cast(e.reshape(e.in(input), {}), e.typeOf(x))
+                          : e.number(fallback, x);
+    };
+    return e.apply(Clamp, {x, bound(1, low), bound(2, high)});
+  });
+  return absl::OkStatus();
+}
+
+absl::Status bitShift(Call &call) {
+  std::optional<std::string> direction = call.stringAttribute("direction");
+  if (direction != "LEFT" && direction != "RIGHT")
+    return malformed("its direction should be LEFT or RIGHT");
+  return plain(call, direction == "LEFT" ? Shl : Shr, call.in(0).type);
+}
+
+} // namespace
+
+absl::Status broadcastResult(Call &call, DataType type, Recipe recipe,
+                             size_t firstAlike) {
+  std::optional<Shape> shape = Shape();
+  for (size_t i = 0; i < call.node.inputs.size(); ++i) {
+    const Value &input = call.in(i);
+    if (i > firstAlike && input.type != 0 && call.in(firstAlike).type != 0 &&
+        input.type != call.in(firstAlike).type)
+      return malformed("its inputs '{}' and '{}' differ in type",
+                       call.in(firstAlike).name, input.name);
+    if (!shape || !input.shape) {
+      shape.reset();
+      continue;
+    }
+    ONNX_LET(wider, call.broadcast(*shape, *input.shape));
+    shape = std::move(wider);
+  }
+  call.result(type, std::move(shape), std::move(recipe));
+  return absl::OkStatus();
+}
+
+void addElementwiseRules(Rules &rules) {
+  using Row = std::pair<const char *, OpKind>;
+  auto add = [&](size_t arity, bool givesBool,
+                 std::initializer_list<Row> rows) {
+    for (const Row &row : rows)
+      rules[row.first] = {arity, arity, 0, [=, op = row.second](Call &call) {
+                            return plain(call, op,
+                                         givesBool ? toDataType(Bool)
+                                                   : call.in(arity - 1).type);
+                          }};
+  };
+  add(1, false,
+      {{"Abs", Abs},     {"Neg", Neg},         {"Sign", Sign},
+       {"Floor", Floor}, {"Ceil", Ceil},       {"Round", Round},
+       {"Sqrt", Sqrt},   {"Exp", Exp},         {"Log", Log},
+       {"Sin", Sin},     {"Cos", Cos},         {"Tan", Tan},
+       {"Asin", Asin},   {"Acos", Acos},       {"Atan", Atan},
+       {"Sinh", Sinh},   {"Cosh", Cosh},       {"Tanh", Tanh},
+       {"Asinh", Asinh}, {"Acosh", Acosh},     {"Atanh", Atanh},
+       {"Erf", Erf},     {"Sigmoid", Sigmoid}, {"BitwiseNot", BitNot}});
+  add(2, false,
+      {{"Add", Add},
+       {"Sub", Sub},
+       {"Mul", Mul},
+       {"Div", Div},
+       {"BitwiseAnd", BitAnd},
+       {"BitwiseOr", BitOr},
+       {"BitwiseXor", BitXor}});
+  add(3, false, {{"Where", Select}});
+  add(1, true, {{"Not", Not}, {"IsNaN", IsNan}});
+  add(2, true,
+      {{"Equal", Eq},
+       {"Less", Lt},
+       {"LessOrEqual", Le},
+       {"Greater", Gt},
+       {"GreaterOrEqual", Ge},
+       {"And", And},
+       {"Or", Or},
+       {"Xor", Xor}});
+
+  for (const Row &row :
+       {Row{"Min", Min}, {"Max", Max}, {"Sum", Add}, {"Mean", Add}})
+    rules[row.first] = {1, Rule::kVariadic, 0, [op = row.second](Call &call) {
+                          return variadic(call, op, call.node.is("Mean"));
+                        }};
+  rules["Mod"] = {2, 2, 0, [](Call &call) {
+                    bool truncates = call.intAttribute("fmod").value_or(0) != 0;
+                    return plain(call, truncates ? Rem : Mod, call.in(0).type);
+                  }};
+  rules["Pow"] = {2, 2, 0, [](Call &call) {
+                    call.node.mayFault = call.is(0, isInteger);
+                    return broadcastResult(call, call.in(0).type, power, 1);
+                  }};
+  rules["BitShift"] = {2, 2, 0, bitShift};
+  rules["IsInf"] = {1, 1, 0, isInfinity};
+  rules["Clip"] = {1, 3, 0, clip};
+}
+
+} // namespace pleat::onnx

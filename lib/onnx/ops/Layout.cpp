@@ -1,0 +1,299 @@
+// The ops that move elements.
+#include "onnx/ops/Rules.h"
+
+namespace pleat::onnx {
+namespace {
+
+using enum OpKind;
+
+absl::Status transpose(Call &call) {
+  Ints reversed = firstAxes(call.rank(0));
+  std::ranges::reverse(reversed);
+  ONNX_LET(order, normalizeAxes(call.intsAttribute("perm").value_or(reversed),
+                                call.rank(0)));
+  if (order.size() != reversed.size())
+    return malformed("its permutation has {} axes, not {}", order.size(),
+                     reversed.size());
+  Shape shape;
+  for (int64_t axis : order)
+    shape.push_back(call.shape(0)[axis]);
+  call.result(call.in(0).type, shape,
+              [=](Emitter &e) { return e.builder.transpose(e.in(0), order); });
+  return absl::OkStatus();
+}
+
+struct Bounds {
+  /// ONNX clamps a backward slice's start to 0, where Python would take
+  /// nothing. Afterwards the two agree.
+  int64_t clampTo(int64_t extent) {
+    auto clamp = [&](int64_t bound, int64_t low) {
+      return std::min(std::max(bound < 0 ? bound + extent : bound, low),
+                      step > 0 ? extent : extent - 1);
+    };
+    start = clamp(start, 0);
+    // ONNX Runtime reads the largest integers as "to the end", either way.
+    bool isOpen = step < 0 && (stop == INT64_MAX || stop == INT32_MAX);
+    stop = isOpen ? -1 : clamp(stop, step > 0 ? 0 : -1);
+    int64_t span = step > 0 ? stop - start : start - stop;
+    if (stop < 0)
+      stop = INT64_MIN;
+    return span <= 0 ? 0 : 1 + std::abs((span - 1) / step);
+  }
+
+  int64_t start, stop, step;
+};
+
+absl::Status slice(Call &call) {
+  auto read = [&](std::string_view name, size_t input) -> std::optional<Lanes> {
+    if (call.has(input))
+      return call.lanes(input);
+    Ints values = call.intsAttribute(name).value_or(Ints());
+    return Lanes(values.begin(), values.end());
+  };
+  std::optional<Lanes> starts = read("starts", 1);
+  std::optional<Lanes> stops = read("ends", 2);
+  std::optional<Lanes> steps = read("steps", 4);
+  std::optional<Ints> givenAxes = call.listArgument("axes", 3);
+  Shape shape = call.shape(0);
+  if (!starts || !stops || !steps || !givenAxes) {
+    for (Dim &dim : shape)
+      dim = call.symbols.fresh();
+    call.result(call.in(0).type, shape);
+    return absl::OkStatus();
+  }
+  size_t count = starts->size();
+  if (steps->empty())
+    steps->assign(count, 1);
+  ONNX_LET(axes,
+           normalizeAxes(givenAxes->empty() ? firstAxes(count) : *givenAxes,
+                         call.rank(0)));
+  if (stops->size() != count || steps->size() != count || axes.size() != count)
+    return malformed("its starts, ends, axes and steps differ in length");
+
+  Ints lists[3];
+  for (size_t i = 0; i < count; ++i) {
+    const Lane &start = (*starts)[i], &stop = (*stops)[i], &step = (*steps)[i];
+    if (step == 0)
+      return malformed("it has a step of 0");
+    Dim &dim = shape[axes[i]];
+    bool isWhole =
+        start == 0 && step == 1 &&
+        (stop == dim || (isKnown(stop) && stop->factor >= INT32_MAX));
+    if (!isKnown(start) || !isKnown(stop) || !isKnown(step)) {
+      dim = isWhole ? dim : call.symbols.fresh();
+      continue;
+    }
+    Bounds bounds{start->factor, stop->factor, step->factor};
+    if (dim.isKnown())
+      dim = bounds.clampTo(dim.factor);
+    else if (!isWhole)
+      dim = call.symbols.fresh();
+    lists[0].push_back(bounds.start);
+    lists[1].push_back(bounds.stop);
+    lists[2].push_back(bounds.step);
+  }
+
+  bool areKnown = lists[0].size() == count;
+  if (!areKnown && !(call.has(1) && call.has(2)))
+    return malformed("it lacks its starts or its ends");
+  Value &result = call.result(call.in(0).type, shape, [=](Emitter &e) {
+    if (count == 0)
+      return e.in(0);
+    if (areKnown)
+      return e.builder.slice(e.in(0), e.list(lists[0]), e.list(lists[1]),
+                             e.list(lists[2]), axes);
+    return e.builder.slice(e.in(0), e.in(1), e.in(2),
+                           e.has(4) ? std::optional(e.in(4)) : std::nullopt,
+                           axes);
+  });
+  if (areKnown && count == 1 && call.rank(0) == 1)
+    if (std::optional<Lanes> lanes = call.lanes(0)) {
+      result.lanes.emplace();
+      for (int64_t i = 0; i < shape[0].factor; ++i)
+        result.lanes->push_back((*lanes)[lists[0][0] + i * lists[2][0]]);
+    }
+  return absl::OkStatus();
+}
+
+absl::Status concat(Call &call) {
+  std::optional<int64_t> given = call.intAttribute("axis");
+  if (!given)
+    return malformed("it has no axis");
+  size_t count = call.node.inputs.size();
+  ONNX_LET(axis, normalizeAxis(*given, call.rank(0)));
+  Shape shape = call.shape(0);
+  Lane length = 0;
+  std::optional<Lanes> lanes = Lanes();
+  for (size_t i = 0; i < count; ++i) {
+    const Shape &piece = call.shape(i);
+    bool fits = piece.size() == shape.size();
+    for (int64_t other = 0; fits && other < std::ssize(shape); ++other)
+      if (other != axis && piece[other].isKnown()) {
+        fits = !shape[other].isKnown() || shape[other] == piece[other];
+        shape[other] = piece[other];
+      }
+    if (!fits || (call.in(i).type != call.in(0).type && call.in(i).type != 0 &&
+                  call.in(0).type != 0))
+      return malformed("cannot join '{}' {} to '{}' {}", call.in(i).name,
+                       describe(piece), call.in(0).name,
+                       describe(call.shape(0)));
+    length = add(length, piece[axis]);
+    std::optional<Lanes> more =
+        lanes && shape.size() == 1 ? call.lanes(i) : std::nullopt;
+    if (more && std::ssize(*lanes) + std::ssize(*more) <= kMaxLanes)
+      lanes->insert(lanes->end(), more->begin(), more->end());
+    else
+      lanes.reset();
+  }
+  shape[axis] = call.symbols.orFresh(length);
+  Value &result = call.result(call.in(0).type, shape, [=](Emitter &e) {
+    std::vector<Term> pieces(count);
+    for (size_t i = 0; i < count; ++i)
+      pieces[i] = e.in(i);
+    return e.builder.concat(pieces, axis);
+  });
+  result.lanes = lanes;
+  return absl::OkStatus();
+}
+
+/// A size is missing where it is known only at run time.
+absl::StatusOr<Lanes> splitSizes(Call &call, const Dim &extent) {
+  int64_t parts = std::ssize(call.node.outputs);
+  if (call.intAttribute("num_outputs").value_or(parts) != parts)
+    return malformed("its num_outputs is not its number of outputs");
+  std::optional<Ints> given = call.listArgument("split", 1);
+  Lanes sizes(parts, divideExactly(extent, parts));
+  if (!given) {
+    sizes = call.lanes(1).value_or(Lanes(parts));
+  } else if (!given->empty()) {
+    sizes.assign(given->begin(), given->end());
+  } else if (extent.isKnown() && !sizes.front()) {
+    int64_t size = extent.factor / parts + 1;
+    sizes.assign(parts, size);
+    sizes.back() = call.opset() >= 18 ? extent.factor - size * (parts - 1) : -1;
+  }
+  Lane total = 0;
+  for (const Lane &size : sizes)
+    total = isKnown(size) && size->factor < 0 ? std::nullopt : add(total, size);
+  if (std::ssize(sizes) != parts ||
+      (toInts(sizes) && (!total || (extent.isKnown() && total != extent))))
+    return malformed("cannot split {} into these {} parts",
+                     describe(call.shape(0)), parts);
+  return sizes;
+}
+
+absl::Status split(Call &call) {
+  ONNX_LET(axis,
+           normalizeAxis(call.intAttribute("axis").value_or(0), call.rank(0)));
+  Shape shape = call.shape(0);
+  ONNX_LET(sizes, splitSizes(call, shape[axis]));
+  bool areKnown = toInts(sizes).has_value();
+  std::optional<Lanes> lanes =
+      areKnown && call.rank(0) == 1 ? call.lanes(0) : std::nullopt;
+  int64_t start = 0;
+  for (const Lane &size : sizes) {
+    shape[axis] = call.symbols.orFresh(size);
+    Value &part = call.result(call.in(0).type, shape);
+    if (!areKnown)
+      continue;
+    int64_t stop = start + size->factor;
+    part.recipe = [=](Emitter &e) {
+      return e.builder.slice(e.in(0), e.list({start}), e.list({stop}), {},
+                             {axis});
+    };
+    if (lanes)
+      part.lanes.emplace(lanes->begin() + start, lanes->begin() + stop);
+    start = stop;
+  }
+  return absl::OkStatus();
+}
+
+absl::Status gather(Call &call) {
+  ONNX_LET(axis,
+           normalizeAxis(call.intAttribute("axis").value_or(0), call.rank(0)));
+  Shape shape = call.shape(0);
+  shape.insert(shape.erase(shape.begin() + axis), call.shape(1).begin(),
+               call.shape(1).end());
+  call.node.mayFault = true;
+  Value &result = call.result(call.in(0).type, shape, [=](Emitter &e) {
+    return e.builder.gather(e.in(0), e.in(1), axis);
+  });
+
+  std::optional<Lanes> lanes = call.rank(0) == 1 ? call.lanes(0) : std::nullopt;
+  std::optional<Lanes> indices = lanes ? call.lanes(1) : std::nullopt;
+  if (!indices)
+    return absl::OkStatus();
+  int64_t count = std::ssize(*lanes);
+  for (Lane &index : *indices) {
+    if (!isKnown(index) || index->factor < -count || index->factor >= count)
+      return absl::OkStatus();
+    index = (*lanes)[(index->factor + count) % count];
+  }
+  result.lanes = indices;
+  return absl::OkStatus();
+}
+
+/// Unlike NumPy's `broadcast_to`, it also broadcasts the shape to the input.
+absl::Status expand(Call &call) {
+  ONNX_LET(wanted, call.shapeOperand(1));
+  std::optional<Shape> shape;
+  if (wanted) {
+    ONNX_LET(both, call.broadcast(call.shape(0), *wanted));
+    shape = both;
+  }
+  call.result(call.in(0).type, shape, [](Emitter &e) {
+    if (std::optional<Ints> extents = e.output.staticShape())
+      return e.builder.broadcastTo(e.in(0), e.list(*extents));
+    Term always = e.builder.constant(Tensor::splat(Scalar::of(true)));
+    return e.apply(Select,
+                   {e.builder.broadcastTo(always, e.in(1)), e.in(0), e.in(0)});
+  });
+  return absl::OkStatus();
+}
+
+/// Gives each axis an outer one, broadcasts that, and merges the two.
+Term tileOf(Emitter &e, int64_t rank) {
+  if (rank == 0)
+    return e.in(0);
+  std::vector<Term> spaced, repeated;
+  for (int64_t axis : firstAxes(rank)) {
+    Term extent = e.extent(e.in(0), {axis});
+    spaced.insert(spaced.end(), {e.list({1}), extent});
+    repeated.insert(repeated.end(),
+                    {e.builder.gather(e.in(1), e.list({axis}), 0), extent});
+  }
+  Term copies = e.builder.broadcastTo(
+      e.builder.reshape(e.in(0), e.builder.concat(spaced, 0)),
+      e.builder.concat(repeated, 0));
+  return e.builder.reshape(copies, e.outputShape([&] {
+    return e.apply(Mul, {e.builder.shapeOf(e.in(0)), e.in(1)});
+  }));
+}
+
+absl::Status tile(Call &call) {
+  int64_t rank = call.rank(0);
+  ONNX_LET(repeats, call.shapeOperand(1));
+  if (repeats && std::ssize(*repeats) != rank)
+    return malformed("it has {} repeats for rank {}", repeats->size(), rank);
+  Shape shape = call.shape(0);
+  for (int64_t axis : firstAxes(rank))
+    shape[axis] = call.symbols.orFresh(
+        repeats ? multiply(shape[axis], (*repeats)[axis]) : std::nullopt);
+  call.result(call.in(0).type, shape,
+              [=](Emitter &e) { return tileOf(e, rank); });
+  return absl::OkStatus();
+}
+
+} // namespace
+
+void addLayoutRules(Rules &rules) {
+  rules["Transpose"] = {1, 1, 1, transpose};
+  rules["Slice"] = {1, 5, 1, slice};
+  rules["Concat"] = {1, Rule::kVariadic, Rule::kVariadic, concat};
+  rules["Split"] = {1, 2, 1, split};
+  rules["Gather"] = {2, 2, 2, gather};
+  rules["Expand"] = {2, 2, 1, expand};
+  rules["Tile"] = {2, 2, 1, tile};
+}
+
+} // namespace pleat::onnx

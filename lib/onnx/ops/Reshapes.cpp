@@ -1,0 +1,166 @@
+// The ops that keep the elements and their order.
+#include "onnx/ops/Rules.h"
+
+namespace pleat::onnx {
+namespace {
+
+using enum OpKind;
+
+/// A known input is shared, not evaluated.
+void viewResult(Call &call, std::optional<Shape> shape, Recipe recipe) {
+  const Value &input = call.in(0);
+  Value &result = call.result(input.type, std::move(shape), std::move(recipe));
+  std::optional<Ints> extents = result.staticShape();
+  if (!extents || !input.staticShape() ||
+      countOf(*extents) != countOf(*input.staticShape()))
+    return;
+  result.lanes = input.lanes;
+  result.tensor = input.tensor;
+  if (result.tensor)
+    result.tensor->shape = *extents;
+}
+
+/// Each axis of the result is the product of a group of the input's.
+absl::Status regroup(Call &call, const std::vector<Ints> &groups) {
+  Shape shape;
+  for (const Ints &group : groups) {
+    Lane product = 1;
+    for (int64_t axis : group)
+      product = multiply(product, call.shape(0)[axis]);
+    shape.push_back(call.symbols.orFresh(product));
+  }
+  viewResult(call, shape, [=](Emitter &e) {
+    return e.builder.reshape(e.in(0), e.outputShape([&] {
+      std::vector<Term> extents;
+      extents.reserve(groups.size());
+      for (const Ints &group : groups)
+        extents.push_back(e.extent(e.in(0), group));
+      return e.builder.concat(extents, 0);
+    }));
+  });
+  return absl::OkStatus();
+}
+
+absl::Status unknownRank(Call &call) {
+  call.result(call.in(0).type, std::nullopt);
+  return absl::OkStatus();
+}
+
+absl::Status identity(Call &call) {
+  viewResult(call, call.in(0).shape, [](Emitter &e) { return e.in(0); });
+  call.node.outputs.front()->items = call.in(0).items;
+  return absl::OkStatus();
+}
+
+/// The run-time form of "0 copies the input's extent".
+Term copyZeros(Emitter &e, int64_t rank) {
+  Term padded =
+      e.builder.concat({e.builder.shapeOf(e.in(0)), e.list(Ints(rank, 0))}, 0);
+  Term copies = e.builder.slice(padded, e.list({0}), e.list({rank}));
+  Term isZero = e.apply(Eq, {e.in(1), e.list({0})});
+  return e.apply(Select, {isZero, copies, e.in(1)});
+}
+
+absl::Status reshape(Call &call) {
+  bool allowsZero = call.intAttribute("allowzero").value_or(0) != 0;
+  std::optional<Lanes> wanted = call.lanes(1);
+  if (!wanted)
+    return unknownRank(call);
+  const std::optional<Shape> &from = call.in(0).shape;
+  auto mismatch = [&] {
+    Shape shown;
+    for (const Lane &lane : *wanted)
+      shown.push_back(lane ? *lane : call.symbols.fresh());
+    return malformed("cannot reshape {} to {}",
+                     from ? describe(*from) : "a tensor", describe(shown));
+  };
+
+  Shape shape;
+  std::optional<size_t> inferred;
+  for (Lane lane : *wanted) {
+    size_t axis = shape.size();
+    if (lane == 0 && !allowsZero) {
+      if (from && axis >= from->size())
+        return mismatch();
+      lane = from ? Lane((*from)[axis]) : std::nullopt;
+    } else if (lane == -1 && !inferred) {
+      inferred = axis;
+      lane = 1;
+    } else if (isKnown(lane) && lane->factor < 0) {
+      return mismatch();
+    }
+    shape.push_back(call.symbols.orFresh(lane));
+  }
+
+  Lane count = from ? productOf(*from) : std::nullopt;
+  Lane given = productOf(shape);
+  Lane rest = divideExactly(count, given);
+  if (isKnown(count) && toInts(shape) && (inferred ? !rest : count != given))
+    return mismatch();
+  if (inferred)
+    shape[*inferred] = call.symbols.orFresh(rest);
+  viewResult(call, shape, [=, rank = std::ssize(shape)](Emitter &e) {
+    return e.builder.reshape(e.in(0), e.outputShape([&] {
+      return allowsZero ? e.in(1) : copyZeros(e, rank);
+    }));
+  });
+  return absl::OkStatus();
+}
+
+absl::Status squeeze(Call &call) {
+  std::optional<Ints> given = call.listArgument("axes", 1);
+  // An empty list of axes squeezes all in some runtimes, and none in others.
+  if (!given || (given->empty() && (call.has(1) || !call.in(0).staticShape())))
+    return unknownRank(call);
+  ONNX_LET(axes, normalizeAxes(*given, call.rank(0)));
+  std::vector<Ints> groups;
+  for (int64_t axis : firstAxes(call.rank(0))) {
+    const Dim &dim = call.shape(0)[axis];
+    if (axes.empty() ? dim != 1 : std::ranges::count(axes, axis) == 0)
+      groups.push_back({axis});
+    else if (dim.isKnown() && dim != 1)
+      return malformed("cannot squeeze axis {} of {}", axis,
+                       describe(call.shape(0)));
+  }
+  return regroup(call, groups);
+}
+
+absl::Status unsqueeze(Call &call) {
+  std::optional<Ints> given = call.listArgument("axes", 1);
+  if (!given || std::ssize(*given) > kMaxRank)
+    return unknownRank(call);
+  int64_t rank = call.rank(0) + std::ssize(*given);
+  ONNX_LET(axes, normalizeAxes(*given, rank));
+  std::vector<Ints> groups(rank);
+  int64_t next = 0;
+  for (int64_t axis : firstAxes(rank))
+    if (std::ranges::count(axes, axis) == 0)
+      groups[axis] = {next++};
+  return regroup(call, groups);
+}
+
+absl::Status flatten(Call &call) {
+  int64_t given = call.intAttribute("axis").value_or(1);
+  if (!call.in(0).shape) {
+    call.result(call.in(0).type,
+                Shape{call.symbols.fresh(), call.symbols.fresh()});
+    return absl::OkStatus();
+  }
+  int64_t rank = call.rank(0);
+  ONNX_LET(axis, given == rank ? rank : normalizeAxis(given, rank));
+  Ints axes = firstAxes(rank);
+  return regroup(call, {Ints(axes.begin(), axes.begin() + axis),
+                        Ints(axes.begin() + axis, axes.end())});
+}
+
+} // namespace
+
+void addReshapeRules(Rules &rules) {
+  rules["Identity"] = {1, 1, 0, identity};
+  rules["Reshape"] = {2, 2, 0, reshape};
+  rules["Squeeze"] = {1, 2, 1, squeeze};
+  rules["Unsqueeze"] = {1, 2, 1, unsqueeze};
+  rules["Flatten"] = {1, 1, 0, flatten};
+}
+
+} // namespace pleat::onnx

@@ -1,0 +1,56 @@
+// A rule gives the types and shapes of a node's outputs, and the recipes that
+// compute them. Folding and importing share the rules.
+#ifndef PLEAT_ONNX_OPS_RULES_H
+#define PLEAT_ONNX_OPS_RULES_H
+
+#include "onnx/ops/Call.h"
+
+namespace pleat::onnx {
+
+struct Rule {
+  static constexpr size_t kVariadic = SIZE_MAX;
+
+  /// The first `leastInputs` cannot be left out; if variadic, none can.
+  size_t leastInputs;
+  size_t mostInputs;
+  /// So many leading inputs must have a known rank. Otherwise the rule is not
+  /// asked, and the first output just has the first input's type.
+  size_t rankedInputs;
+  std::function<absl::Status(Call &)> apply;
+  /// It runs as a custom kernel, not as ops of the dialect.
+  bool isKernel = false;
+  /// It gives no recipes, and reads only the attributes that bear on shapes.
+  bool isShapeOnly = false;
+};
+
+/// By op type, for ONNX's own domain.
+using Rules = absl::flat_hash_map<std::string, Rule>;
+
+void addElementwiseRules(Rules &rules);
+void addActivationRules(Rules &rules);
+void addConversionRules(Rules &rules);
+void addSourceRules(Rules &rules);
+void addReshapeRules(Rules &rules);
+void addLayoutRules(Rules &rules);
+void addKernelRules(Rules &rules);
+/// For ops that are never evaluated, but whose shapes must flow.
+void addShapeRules(Rules &rules);
+/// The same, where the ONNX library knows the shapes.
+void addLibraryRules(Rules &rules);
+
+/// A result whose shape is that of all the inputs, broadcast. The inputs from
+/// `firstAlike` on must have one type.
+absl::Status broadcastResult(Call &call, DataType type, Recipe recipe,
+                             size_t firstAlike = 0);
+
+/// The shape of a matrix product, as in NumPy.
+absl::StatusOr<Shape> productShape(Call &call, const Shape &left,
+                                   const Shape &right);
+
+/// The elements of an elementwise op's result, as far as those of its inputs
+/// tell. Call it after `Call::result`.
+void propagateLanes(Call &call, OpKind op);
+
+} // namespace pleat::onnx
+
+#endif // PLEAT_ONNX_OPS_RULES_H

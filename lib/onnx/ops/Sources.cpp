@@ -1,0 +1,152 @@
+// The ops that read no tensor's elements, or make a tensor from a few numbers.
+#include "onnx/file/Model.h"
+#include "onnx/ops/Rules.h"
+
+#include <cmath>
+
+namespace pleat::onnx {
+namespace {
+
+using enum OpKind;
+using enum ElementType;
+
+absl::Status constant(Call &call) {
+  call.ignore({"sparse_value", "value_string", "value_strings"});
+  Value &result = call.result(0, std::nullopt);
+  std::optional<Tensor> tensor;
+  if (const proto::TensorProto *value = call.tensorAttribute("value")) {
+    result.type = value->data_type();
+    result.shape.emplace(value->dims().begin(), value->dims().end());
+    result.source = value;
+    tensor = call.load(*value);
+  } else if (auto number = call.intAttribute("value_int")) {
+    tensor = Tensor::splat(Scalar::of(*number));
+  } else if (auto real = call.floatAttribute("value_float")) {
+    tensor = Tensor::splat(Scalar::of(*real));
+  } else if (auto numbers = call.intsAttribute("value_ints")) {
+    tensor = Tensor::of(*numbers);
+  } else if (auto reals = call.floatsAttribute("value_floats")) {
+    tensor = Tensor::of(*reals);
+  }
+  if (tensor)
+    result.setTensor(*tensor);
+  return absl::OkStatus();
+}
+
+absl::Status constantOfShape(Call &call) {
+  const proto::TensorProto *given = call.tensorAttribute("value");
+  std::optional<Tensor> value =
+      given ? call.load(*given) : Tensor::splat(Scalar::of(0.0F));
+  if (value && value->count() != 1)
+    return malformed("its value should have one element");
+  ONNX_LET(shape, call.shapeOperand(0));
+  Value &result = call.result(
+      given ? given->data_type() : toDataType(F32), shape, [=](Emitter &e) {
+        return e.builder.broadcastTo(
+            e.builder.constant(Tensor::splat(value->at(0))), e.in(0));
+      });
+  if (std::optional<Ints> extents = result.staticShape(); extents && value)
+    result.tensor = Tensor::splat(value->at(0), *extents);
+  return absl::OkStatus();
+}
+
+absl::Status shape(Call &call) {
+  call.node.operandLimit = 0;
+  int64_t start = call.intAttribute("start").value_or(0);
+  int64_t end = call.intAttribute("end").value_or(INT64_MAX);
+  Recipe recipe = [=](Emitter &e) {
+    return e.builder.slice(e.builder.shapeOf(e.in(0)), e.list({start}),
+                           e.list({end}));
+  };
+  if (!call.in(0).shape) {
+    call.result(toDataType(I64), Shape{call.symbols.fresh()}, recipe);
+    return absl::OkStatus();
+  }
+  auto position = [&](int64_t axis) {
+    int64_t rank = call.rank(0);
+    return call.shape(0).begin() +
+           std::clamp<int64_t>(axis < 0 ? axis + rank : axis, 0, rank);
+  };
+  Lanes extents(position(start), std::max(position(start), position(end)));
+  call.result(toDataType(I64), Shape{std::ssize(extents)}, recipe).lanes =
+      extents;
+  return absl::OkStatus();
+}
+
+absl::Status size(Call &call) {
+  call.node.operandLimit = 0;
+  Value &result = call.result(toDataType(I64), Shape());
+  if (!call.in(0).shape)
+    return absl::OkStatus();
+  result.lanes = Lanes{productOf(call.shape(0))};
+  result.recipe = [axes = firstAxes(call.rank(0))](Emitter &e) {
+    return e.reshape(e.extent(e.in(0), axes), {});
+  };
+  return absl::OkStatus();
+}
+
+absl::StatusOr<Dim> rangeLength(Call &call) {
+  const Tensor *start = call.tensor(0);
+  const Tensor *limit = call.tensor(1);
+  const Tensor *delta = call.tensor(2);
+  if (call.integer(0) == 0 && call.integer(2) == 1 && !limit)
+    if (std::optional<Lanes> lanes = call.lanes(1); lanes && lanes->size() == 1)
+      return call.symbols.orFresh(lanes->front());
+  if (!start || !limit || !delta)
+    return call.symbols.fresh();
+  if (start->count() != 1 || limit->count() != 1 || delta->count() != 1)
+    return malformed("its inputs should be scalars");
+  if (delta->at(0).toDouble() == 0)
+    return malformed("division by zero: its delta is 0");
+
+  __int128_t length = 0;
+  if (isFloat(start->type)) {
+    double steps =
+        std::ceil((limit->at(0).toDouble() - start->at(0).toDouble()) /
+                  delta->at(0).toDouble());
+    length = steps <= 0 ? 0 : steps < 0x1p63 ? __int128_t(steps) : INT64_MAX;
+  } else {
+    __int128_t step = delta->at(0).toInt64();
+    __int128_t span =
+        __int128_t{limit->at(0).toInt64()} - start->at(0).toInt64();
+    length = (span + step - (step > 0 ? 1 : -1)) / step;
+  }
+  return Dim(
+      static_cast<int64_t>(std::clamp<__int128_t>(length, 0, INT64_MAX)));
+}
+
+Term rangeOf(Emitter &e) {
+  ElementType type = e.output.element();
+  auto input = [&](size_t i, ElementType to) {
+    return e.cast(e.reshape(e.in(i), {}), to);
+  };
+  Term length = e.outputShape([&] {
+    Term span = e.apply(Sub, {input(1, F64), input(0, F64)});
+    Term steps = e.apply(Ceil, {e.apply(Div, {span, input(2, F64)})});
+    return e.reshape(e.cast(e.apply(Max, {steps, e.number(0, steps)}), I64),
+                     {1});
+  });
+  // Each element fits its type, though a product on the way may not.
+  OpModes wrapping{.overflow = Overflow::Wrap};
+  Term positions = e.cast(e.builder.iota(I64, length, 0), type);
+  Term offsets = e.builder.apply(Mul, {positions, input(2, type)}, wrapping);
+  return e.builder.apply(Add, {input(0, type), offsets}, wrapping);
+}
+
+absl::Status range(Call &call) {
+  ONNX_LET(length, rangeLength(call));
+  call.result(call.in(0).type, Shape{length}, rangeOf);
+  return absl::OkStatus();
+}
+
+} // namespace
+
+void addSourceRules(Rules &rules) {
+  rules["Constant"] = {0, 0, 0, constant};
+  rules["ConstantOfShape"] = {1, 1, 0, constantOfShape};
+  rules["Shape"] = {1, 1, 0, shape};
+  rules["Size"] = {1, 1, 0, size};
+  rules["Range"] = {3, 3, 0, range};
+}
+
+} // namespace pleat::onnx

@@ -1,0 +1,195 @@
+// Folds an ONNX model, or imports one as MLIR.
+#include "onnx/Onnx.h"
+#include "onnx/Status.h"
+#include "pleat/Types.h"
+#include "tools/support/CommandLine.h"
+#include "tools/support/Files.h"
+
+#include "llvm/Support/InitLLVM.h"
+
+#include <chrono>
+#include <mutex>
+
+using namespace pleat;
+using namespace pleat::onnx;
+namespace cl = llvm::cl;
+
+namespace {
+
+constexpr llvm::StringLiteral kOverview =
+    "Folds the constants of an ONNX model, or imports it as MLIR\n\n"
+    "  pleat-onnx fold IN.onnx -o OUT.onnx\n"
+    "  pleat-onnx import IN.onnx -o OUT.mlir\n";
+
+/// Standard error, with a line of progress at the bottom if it is a terminal
+/// and the work takes long.
+class Console {
+  using Clock = std::chrono::steady_clock;
+
+public:
+  ~Console() { erase(); }
+
+  void print(const std::string &line) {
+    std::scoped_lock lock(mutex);
+    erase();
+    llvm::errs() << line << '\n';
+  }
+
+  void progress(std::string_view stage, int64_t done, int64_t total) {
+    if (!isTerminal || Clock::now() < nextUpdate)
+      return;
+    std::scoped_lock lock(mutex);
+    nextUpdate = Clock::now() + std::chrono::milliseconds(100);
+    isShown = true;
+    llvm::errs() << fmt::format("\r\033[K{}: {}%", stage, 100 * done / total);
+  }
+
+private:
+  void erase() {
+    if (std::exchange(isShown, false))
+      llvm::errs() << "\r\033[K";
+  }
+
+  std::mutex mutex;
+  bool isTerminal = llvm::errs().is_displayed();
+  bool isShown = false;
+  Clock::time_point nextUpdate = Clock::now() + std::chrono::milliseconds(500);
+};
+
+absl::StatusOr<InputShapes> parseShapes(llvm::ArrayRef<std::string> words) {
+  InputShapes shapes;
+  for (llvm::StringRef word : words) {
+    // A name may have colons of its own.
+    auto [name, list] = word.rsplit(':');
+    llvm::SmallVector<llvm::StringRef> parts;
+    if (!list.empty())
+      list.split(parts, ',');
+    bool isValid = word.contains(':');
+    std::vector<int64_t> extents;
+    for (llvm::StringRef part : parts) {
+      int64_t &extent = extents.emplace_back(kDynamic);
+      isValid &=
+          part == "?" || (!part.trim().getAsInteger(10, extent) && extent >= 0);
+    }
+    if (!isValid)
+      return malformed("--input-shape takes NAME:1,3,224,224, not '{}'",
+                       word.str());
+    if (!shapes.emplace(name, extents).second)
+      return malformed("--input-shape names '{}' twice", name.str());
+  }
+  return shapes;
+}
+
+struct Job {
+  absl::Status run(const std::string &command) {
+    if (command == "import") {
+      ONNX_LET(text, importModel(input, shapes, host));
+      ONNX_LET(sink, open(output.empty() ? "-" : output, std::ssize(text)));
+      ONNX_CHECK(sink(text));
+      return commit();
+    }
+    if (command != "fold")
+      return malformed("the command is fold or import, not '{}'", command);
+    if (output.empty())
+      return malformed("fold needs an output file: -o OUT.onnx");
+    ONNX_LET(summary, foldModel(input, output, shapes, options, host));
+    ONNX_CHECK(commit());
+    report = fmt::format("nodes: {} -> {}\nbytes: {} -> {}\n",
+                         summary.nodesBefore, summary.nodesAfter,
+                         summary.bytesBefore, summary.bytesAfter);
+    if (!summary.dataFile.empty())
+      report += fmt::format("external data: {}\n", summary.dataFile);
+    return absl::OkStatus();
+  }
+
+  absl::StatusOr<Sink> open(const std::string &path, int64_t size) {
+    ONNX_LET(opened, OutputFile::open(path));
+    OutputFile &file = *files.emplace_back(std::move(opened));
+    file.reserve(size);
+    return Sink([&file](std::string_view bytes) {
+      file.stream() << bytes;
+      return file.stream().has_error() ? file.finish() : absl::OkStatus();
+    });
+  }
+
+  /// Replaces no file until all are whole.
+  absl::Status commit() {
+    for (const auto &file : files)
+      ONNX_CHECK(file->finish());
+    for (const auto &file : files)
+      ONNX_CHECK(file->commit());
+    return absl::OkStatus();
+  }
+
+  std::string input;
+  std::string output;
+  InputShapes shapes;
+  FoldOptions options;
+  Host host;
+  std::vector<std::unique_ptr<OutputFile>> files;
+  std::string report;
+};
+
+absl::Status run(Job &job, const std::string &command,
+                 llvm::ArrayRef<std::string> shapes) {
+  ONNX_LET(parsed, parseShapes(shapes));
+  job.shapes = parsed;
+  Console console;
+  job.host = {
+      std::bind_front(&Job::open, &job),
+      [&](const std::string &line) { console.print(job.input + ": " + line); },
+      std::bind_front(&Console::progress, &console)};
+  return job.run(command);
+}
+
+} // namespace
+
+int main(int argc, char **argv) {
+  llvm::InitLLVM llvm(argc, argv);
+  const FoldOptions defaults;
+  cl::OptionCategory category("pleat-onnx options");
+  cl::cat own(category);
+  cl::opt<std::string> command(cl::Positional, cl::Required,
+                               cl::desc("fold|import"), own);
+  cl::opt<std::string> input(cl::Positional, cl::Required, cl::desc("<model>"),
+                             own);
+  cl::opt<std::string> output("o",
+                              cl::desc("The output, which may be the input"),
+                              cl::value_desc("file"), own);
+  cl::list<std::string> shapes(
+      "input-shape",
+      cl::desc("Fix an input's shape; ? leaves an extent as it is"),
+      cl::value_desc("name:1,3,224,224"), own);
+  cl::opt<uint64_t> maxGrowth(
+      "max-growth", cl::init(defaults.maxGrowth), cl::value_desc("bytes"),
+      cl::desc("What a result may add, beyond the constants that it frees"),
+      own);
+  cl::opt<uint64_t> maxTotalGrowth(
+      "max-total-growth", cl::init(defaults.maxTotalGrowth),
+      cl::value_desc("bytes"), cl::desc("What all results together may add"),
+      own);
+  cl::opt<bool> foldDequantize(
+      "fold-dequantize", cl::desc("Also fold DequantizeLinear of a weight"),
+      own);
+  cl::opt<FloatFaults> floatFaults(
+      "float-faults", cl::init(defaults.floatFaults),
+      cl::desc("Report finite inputs that give an infinity or a NaN"),
+      cl::values(clEnumValN(FloatFaults::Ignore, "ignore", "Not at all"),
+                 clEnumValN(FloatFaults::Warn, "warn", "As a warning")),
+      own);
+  cl::opt<bool> explain("explain",
+                        cl::desc("Say why each constant node is left"), own);
+  parseCommandLine(argc, argv, kOverview, category);
+
+  Job job{input, output};
+  job.options = {.maxGrowth = int64_t(std::min<uint64_t>(maxGrowth, INT64_MAX)),
+                 .maxTotalGrowth =
+                     int64_t(std::min<uint64_t>(maxTotalGrowth, INT64_MAX)),
+                 .floatFaults = floatFaults,
+                 .explain = explain,
+                 .foldDequantize = foldDequantize};
+  absl::Status status = run(job, command, shapes);
+  bool modelIsOnStdout = output == "-" || output == "/dev/stdout";
+  (modelIsOnStdout ? llvm::errs() : llvm::outs()) << job.report;
+  return finishTool("pleat-onnx", status);
+}

@@ -220,6 +220,13 @@ class Shapes(ToolTest):
                 body = graph([bad], "y", [declare("x", [1, 1, 4, 4])], c=i64([3, 4]))
                 self.assertEqual(list(self.fold(body).graph.node), [bad])
 
+    def test_a_huge_extent_takes_no_time(self):
+        pool = node(
+            "MaxPool", "x", "y", kernel_shape=[2], strides=[2], auto_pad="SAME_UPPER"
+        )
+        body = graph([pool], "y", [declare("x", [1, 1, 2**62])])
+        self.assertEqual(self.fold(body).graph, body)
+
     def test_an_exported_transformer(self):
         path = pathlib.Path(__file__).parent / "Inputs/t5enc-script.onnx"
         folded = self.fold(path.read_bytes())

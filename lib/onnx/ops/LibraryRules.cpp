@@ -72,7 +72,9 @@ private:
     type.set_elem_type(call.in(index).type);
     proto::TensorShapeProto &shape = *type.mutable_shape();
     for (const Dim &dim : call.shape(index)) {
-      if (dim.isKnown()) {
+      // It takes a remainder by repeated subtraction.
+      constexpr int64_t kLargestExtent = 1 << 24;
+      if (dim.isKnown() && dim.factor <= kLargestExtent) {
         shape.add_dim()->set_dim_value(dim.factor);
       } else {
         shape.add_dim()->set_dim_param(std::to_string(symbolic.size()));

@@ -201,6 +201,7 @@ std::string writeHeader(const Interface &interface) {
 
 std::vector<std::string> namesInHeader(StringRef prefix) {
   std::vector<std::string> names;
+  names.reserve(kOutcomeKinds.size());
   for (std::string_view kind : kOutcomeKinds)
     names.push_back(fmt::format("{}fault_{}", prefix.str(), kind));
   for (StringRef part :

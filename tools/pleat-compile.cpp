@@ -120,6 +120,7 @@ absl::Status run(const Flags &flags) {
   PLEAT_TRY(program.read(flags.file));
   PLEAT_TRY(program.optimize(!flags.noFold));
   ObjectOptions options{flags.prefix, flags.form, flags.parallel};
+  options.dispatchesOnCpu = flags.cpu.empty() && flags.features.empty();
   if (flags.stackLimit.getNumOccurrences() > 0)
     options.stackLimit = flags.stackLimit;
   std::optional<Object> object =

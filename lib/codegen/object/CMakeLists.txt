@@ -1,5 +1,6 @@
 pleat_library(PleatObject MLIR
   SOURCES
+    CpuDispatch.cpp
     Emit.cpp
     Header.cpp
     Interface.cpp

@@ -2,6 +2,7 @@
 
 #include "codegen/Optimize.h"
 #include "codegen/Translate.h"
+#include "codegen/object/CpuDispatch.h"
 #include "codegen/object/Header.h"
 #include "codegen/object/Runtime.h"
 #include "codegen/object/Target.h"
@@ -170,7 +171,10 @@ public:
             llvm::Constant::getNullValue(llvm::PointerType::get(context, 0)));
     }
     fitToTarget(ir, target);
-    optimize(ir, target);
+    if (!options.dispatchesOnCpu || !target.getTargetTriple().isX86())
+      optimize(ir, target);
+    else if (failed(optimizeWithDispatch()))
+      return std::nullopt;
     addLateHelpers(ir);
 
     absl::StatusOr<Emitted> emitted = emit(ir, target, options.form);
@@ -213,14 +217,18 @@ private:
     return success();
   }
 
-  LogicalResult lower() {
-    LowerOptions lowering = lowerOptionsFor(target);
+  [[nodiscard]] LowerOptions loweringFor(const llvm::TargetMachine &cpu) const {
+    LowerOptions lowering = lowerOptionsFor(cpu);
     lowering.stackLimit =
         options.stackLimit.value_or(isBareMetal(target.getTargetTriple())
                                         ? maxElements(target, ElementType::I8)
                                         : lowering.stackLimit);
-    std::optional<Translation> result =
-        translate(*module, lowering, target, context, [&](ModuleOp lowered) {
+    return lowering;
+  }
+
+  LogicalResult lower() {
+    std::optional<Translation> result = translate(
+        *module, loweringFor(target), target, context, [&](ModuleOp lowered) {
           for (auto function : lowered.getOps<func::FuncOp>())
             if (function.isPublic())
               reads.push_back(argumentsRead(function));
@@ -228,6 +236,26 @@ private:
     if (!result)
       return failure();
     translation = std::move(*result);
+    return success();
+  }
+
+  /// The CPU changes only what is inside a kernel, so the two lists agree.
+  LogicalResult optimizeWithDispatch() {
+    auto cpu = createTarget({target.getTargetTriple().str(), kFasterCpu.str()});
+    if (!cpu.ok())
+      return emitError(module->getLoc(), messageOf(cpu.status()));
+    std::optional<Translation> faster =
+        translate(*module, loweringFor(**cpu), **cpu, context);
+    if (!faster)
+      return failure();
+    for (auto [plain, fast] :
+         llvm::zip_equal(translation.kernels, faster->kernels))
+      dispatch(*plain.function, *fast.function);
+    optimize(*translation.module, target);
+    optimize(*faster->module, **cpu);
+    linkFaster(*translation.module, std::move(faster->module));
+    interface.target += fmt::format(". Its loops use {} where the CPU has it",
+                                    kFasterCpu.str());
     return success();
   }
 

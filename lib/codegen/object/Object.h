@@ -16,6 +16,8 @@ struct ObjectOptions {
   bool isParallel = false;
   /// See `LowerOptions`. By default, bare metal has no limit.
   std::optional<int64_t> stackLimit;
+  /// On x86-64, adds a second version of each loop. See CpuDispatch.h.
+  bool dispatchesOnCpu = false;
 };
 
 struct Object {

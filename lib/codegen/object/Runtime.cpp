@@ -209,26 +209,6 @@ together:
   ret i8 %flag
 }})";
 
-/// Adds the function `name` that `text` defines, unless it is there.
-Function *define(Module &module, StringRef name, StringRef text) {
-  if (Function *known = module.getFunction(name))
-    return known;
-  // The parser needs names.
-  LLVMContext &context = module.getContext();
-  context.setDiscardValueNames(false);
-  SMDiagnostic error;
-  auto parsed = std::make_unique<Module>(name, context);
-  parsed->setTargetTriple(module.getTargetTriple());
-  parsed->setDataLayout(module.getDataLayout());
-  if (parseAssemblyInto({text, name}, parsed.get(), nullptr, error) ||
-      Linker::linkModules(module, std::move(parsed)))
-    reportFatalInternalError(name + ": " + error.getMessage());
-  context.setDiscardValueNames(true);
-  Function *function = module.getFunction(name);
-  function->setLinkage(Function::InternalLinkage);
-  return function;
-}
-
 /// MLIR finds a size as the address of an element past null, which wraps at 32
 /// bits.
 Value *exactSize(IRBuilder<> &builder, Value *size, const DataLayout &layout) {
@@ -278,6 +258,25 @@ void replaceSquareRoots(Module &module, const TargetMachine &target) {
 }
 
 } // namespace
+
+Function *define(Module &module, StringRef name, StringRef text) {
+  if (Function *known = module.getFunction(name))
+    return known;
+  // The parser needs names.
+  LLVMContext &context = module.getContext();
+  context.setDiscardValueNames(false);
+  SMDiagnostic error;
+  auto parsed = std::make_unique<Module>(name, context);
+  parsed->setTargetTriple(module.getTargetTriple());
+  parsed->setDataLayout(module.getDataLayout());
+  if (parseAssemblyInto({text, name}, parsed.get(), nullptr, error) ||
+      Linker::linkModules(module, std::move(parsed)))
+    reportFatalInternalError(name + ": " + error.getMessage());
+  context.setDiscardValueNames(true);
+  Function *function = module.getFunction(name);
+  function->setLinkage(Function::InternalLinkage);
+  return function;
+}
 
 Value *callInDefaultFloatMode(IRBuilder<> &builder, const TargetMachine &target,
                               FunctionCallee callee,

@@ -7,6 +7,11 @@
 
 namespace pleat {
 
+/// Adds the internal function `name` from `text` in LLVM IR, unless it is
+/// there.
+llvm::Function *define(llvm::Module &module, llvm::StringRef name,
+                       llvm::StringRef text);
+
 /// Calls `callee` in the default floating-point mode, and restores the mode.
 llvm::Value *callInDefaultFloatMode(llvm::IRBuilder<> &builder,
                                     const llvm::TargetMachine &target,

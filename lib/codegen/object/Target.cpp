@@ -123,6 +123,7 @@ createTarget(const TargetSpec &spec) {
   InitializeAllTargets();
   InitializeAllTargetMCs();
   InitializeAllAsmPrinters();
+  InitializeAllAsmParsers();
 
   Triple host(Triple::normalize(sys::getProcessTriple()));
   Triple triple =

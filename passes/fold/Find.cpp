@@ -147,12 +147,23 @@ private:
     return graph.reshape(graph.slice(source, axes), {});
   }
 
+  std::optional<NodeId> addDim(tensor::DimOp op, NodeId source) {
+    Value index = op.getIndex();
+    int64_t axis = force(index) ? graph[nodeOf(index)].at(0).toIndex() : -1;
+    if (axis < 0 || axis >= std::ssize(graph[source].shape))
+      return std::nullopt;
+    if (!graph[source].isKnown())
+      keep(op.getSource());
+    return graph.splat(Element::of(graph[source].shape[axis]), {});
+  }
+
   std::optional<NodeId> addGlue(Operation *op, ArrayRef<NodeId> operands) {
     Type type = op->getResult(0).getType();
     MaybeShape declared = shapeOf(type);
-    if (operands.empty() || isa<tensor::DimOp>(op) ||
-        !checkSupported(type).ok())
+    if (operands.empty() || !checkSupported(type).ok())
       return std::nullopt;
+    if (auto dim = dyn_cast<tensor::DimOp>(op))
+      return addDim(dim, operands.front());
     if (auto extract = dyn_cast<tensor::ExtractOp>(op))
       return addExtract(extract, operands.front());
     if (isa<tensor::CastOp>(op)) {

@@ -170,6 +170,8 @@ absl::StatusOr<Array> parseLiteral(std::string_view text, ElementType type,
   PLEAT_TRY(parser.parseAll());
   bool fills = parser.shape.empty() && elementCount(shape);
   // `[]` stands for any shape without elements.
+  if (parser.shape == Shape{0})
+    std::replace(shape.begin(), shape.end(), kDynamic, int64_t{0});
   if (!fills && !(parser.shape == Shape{0} && elementCount(shape) == 0))
     shape = parser.shape;
   int64_t count = *elementCount(shape);

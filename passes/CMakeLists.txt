@@ -25,6 +25,7 @@ pleat_library(PleatPasses MLIR
     import/Tosa.cpp
     lower/Abi.cpp
     lower/ArithTracer.cpp
+    lower/CallDepth.cpp
     lower/EmitMemory.cpp
     lower/EmitStatus.cpp
     lower/Fusion.cpp

@@ -2,6 +2,7 @@
 #include "dialect/Constants.h"
 #include "dialect/Faulting.h"
 #include "passes/lower/Abi.h"
+#include "passes/lower/CallDepth.h"
 #include "passes/lower/FunctionLowering.h"
 
 #include "mlir/Dialect/Arith/IR/Arith.h"
@@ -212,6 +213,15 @@ void FunctionLowering::lowerCall(func::CallOp call, func::FuncOp callee) {
     held.push_back(view.isWhole() ? view : emit.copyOf(view));
     arguments.push_back(
         emit.asMemRef(held.back(), memRefTypeOf(operand.getType())));
+  }
+  if (call->hasAttr(kCountedCallAttr)) {
+    Index depth = Index::from(*values[call.getOperands().back()].uniform) + 1;
+    emit.check(depth > kMaxRecursionDepth, FaultKind::OutOfMemory, [](Holes &) {
+      return fmt::format(
+          "out of memory: the recursion is more than {} calls deep",
+          kMaxRecursionDepth);
+    });
+    arguments.back() = emit.valueOf(depth.rep);
   }
   ValueList returned;
   for (Value result : call.getResults()) {

@@ -1,6 +1,7 @@
 // The first stage: each function becomes one on memrefs, with a status.
 #include "eval/FloatMode.h"
 #include "passes/lower/Abi.h"
+#include "passes/lower/CallDepth.h"
 #include "passes/lower/FunctionLowering.h"
 #include "passes/lower/Stages.h"
 
@@ -49,6 +50,7 @@ void eraseUnusedOps(Operation *root) {
 }
 
 LogicalResult lowerToLinalg(ModuleOp module, const LowerOptions &options) {
+  boundCallDepth(module);
   SmallVector<func::FuncOp> sources;
   for (Operation &op : *module.getBody()) {
     auto function = dyn_cast<func::FuncOp>(op);
@@ -72,7 +74,10 @@ LogicalResult lowerToLinalg(ModuleOp module, const LowerOptions &options) {
     target.setVisibility(source.getVisibility());
     target->setAttr(kSignatureAttr, TypeAttr::get(source.getFunctionType()));
     target.addEntryBlock();
-    if (failed(FunctionLowering(source, target, globals, options).run()))
+    LowerOptions own = options;
+    if (source->hasAttr(kSmallFrameAttr))
+      own.stackLimit = 0;
+    if (failed(FunctionLowering(source, target, globals, own).run()))
       return failure();
     eraseUnusedOps(target);
   }

@@ -1,0 +1,421 @@
+// Every form of a random program gives the bits, or the fault, that the naive
+// interpreter gives. PLEAT_SEEDS=FIRST-LAST chooses the programs.
+#include "codegen/Executable.h"
+#include "dialect/Inference.h"
+#include "passes/Dialects.h"
+#include "passes/support/Reporter.h"
+#include "pleat/Passes.h"
+#include "test/unit/random/Allocations.h"
+#include "test/unit/random/Generator.h"
+
+#include "mlir/Dialect/Func/IR/FuncOps.h"
+#include "mlir/Dialect/SCF/IR/SCF.h"
+#include "mlir/Dialect/Tensor/IR/Tensor.h"
+#include "mlir/Parser/Parser.h"
+#include "mlir/Pass/PassManager.h"
+#include "mlir/Transforms/Passes.h"
+#include "llvm/Support/PrettyStackTrace.h"
+#include "llvm/Support/Signals.h"
+
+#include <gtest/gtest.h>
+
+using namespace mlir;
+
+namespace pleat::reference {
+namespace {
+
+constexpr size_t kMaxShownElements = 64;
+
+enum class Pipeline : uint8_t {
+  None,
+  InferShapes,
+  Fold,
+  Simplify,
+  Tabulate,
+  Optimize,
+  Canonicalize,
+};
+constexpr std::array kPipelineNames = {
+    "no pass",          "--pleat-infer-shapes", "--pleat-fold",
+    "--pleat-simplify", "--pleat-tabulate",     "--pleat-optimize",
+    "--canonicalize"};
+
+std::string toString(const Data &data) {
+  std::vector<std::string> texts;
+  for (Element element : ArrayRef(data.elements).take_front(kMaxShownElements))
+    texts.push_back(element.toString());
+  return fmt::format("{} [{}]: {}", nameOf(data.type),
+                     fmt::join(data.shape, ", "), fmt::join(texts, ", "));
+}
+
+std::string toString(const std::optional<Trap> &trap) {
+  if (!trap)
+    return "no fault";
+  return fmt::format("a fault on line {}: {}", trap->line,
+                     trap->message.empty() ? "wrong shape" : trap->message);
+}
+
+std::string toString(ModuleOp module) {
+  std::string text;
+  llvm::raw_string_ostream out(text);
+  module.print(out, OpPrintingFlags()
+                        .elideLargeElementsAttrs(kMaxShownElements)
+                        .elideLargeResourceString(kMaxShownElements));
+  return text;
+}
+
+/// Empty if there is none.
+std::string differenceOf(const Outcome &found, const Outcome &wanted) {
+  if (wanted.isUnspecified)
+    return "";
+  if (found.isUnspecified || found.isTooLarge)
+    return "it does what is unspecified, or makes a huge tensor";
+  if (found.trap != wanted.trap)
+    return fmt::format("it has {}\n  instead of {}", toString(found.trap),
+                       toString(wanted.trap));
+  for (size_t i = 0; !wanted.trap && i < wanted.results.size(); ++i) {
+    const Data &a = *found.results.at(i);
+    const Data &b = *wanted.results[i];
+    auto at =
+        std::mismatch(a.elements.begin(), a.elements.end(), b.elements.begin(),
+                      b.elements.end(), samples::isSame);
+    if (a.shape != b.shape || at.first != a.elements.end())
+      return fmt::format(
+          "result {} differs at element {}: it is {}\n  instead of {}", i,
+          at.first - a.elements.begin(), toString(a), toString(b));
+  }
+  return "";
+}
+
+template <class Test>
+bool hasOp(Operation *root, Test test) {
+  return root
+      ->walk([&](Operation *op) {
+        return test(op) ? WalkResult::interrupt() : WalkResult::advance();
+      })
+      .wasInterrupted();
+}
+
+/// Checks one program. Each check returns what is wrong, or nothing.
+class Trial {
+public:
+  Trial(MLIRContext &context, uint64_t seed, int steps)
+      : context(context), dice(~seed), program(generate(context, seed, steps)),
+        source(parseSourceString<ModuleOp>(program.text, &context)),
+        inputs(program.inputs) {}
+
+  std::string checkPasses() {
+    if (!start())
+      return report();
+    using enum Pipeline;
+    for (auto [pipeline, boundChance] : {std::pair{Fold, 100},
+                                         {Optimize, 100},
+                                         {Fold, 50},
+                                         {Optimize, 40},
+                                         {InferShapes, 30},
+                                         {Simplify, 50},
+                                         {Tabulate, 0},
+                                         {Canonicalize, 60}}) {
+      if (!transform(pipeline, boundChance) || !checkInterpreted(pipeline))
+        return report();
+    }
+    return "";
+  }
+
+  std::string checkCompiledCode() {
+    using enum Pipeline;
+    if (!start())
+      return report();
+    Pipeline pipeline = dice.among({None, None, Optimize, Optimize, Fold});
+    if (!transform(pipeline, dice.among({0, 0, 30})))
+      return report();
+    int threads = dice.among({1, 0});
+    form += fmt::format(", compiled with --threads {}", threads);
+    ScopedDiagnosticHandler handler(
+        &context, [&](Diagnostic &d) { problem += d.str() + "\n"; });
+    std::unique_ptr<Executable> executable =
+        Executable::compile(*module, {threads});
+    if (!executable)
+      return report();
+    for (int run = 0; run < 4; ++run) {
+      if (run > 0)
+        varyInputs();
+      if (!wanted.isTooLarge && !checkCalls(*executable))
+        return report();
+    }
+    return "";
+  }
+
+  Outcome wanted;
+  [[nodiscard]] std::string text() const {
+    return source ? toString(*source) : program.text;
+  }
+
+private:
+  static func::FuncOp mainOf(ModuleOp module) {
+    return module.lookupSymbol<func::FuncOp>("main");
+  }
+
+  bool expect(std::string found) {
+    problem = std::move(found);
+    return problem.empty();
+  }
+
+  Outcome interpret(ModuleOp which) {
+    std::vector<DataRef> arguments;
+    for (const Input &input : inputs)
+      arguments.push_back(input.data);
+    return Interpreter(2 * kMaxGeneratedElements).run(which, arguments);
+  }
+
+  bool start() {
+    if (!expect(source ? program.complaints : "it does not parse"))
+      return false;
+    wanted = interpret(*source);
+    return true;
+  }
+
+  /// Changes the arguments that did not become constants.
+  void varyInputs() {
+    inputs = vary(program.inputs, mainOf(*source).getArgumentTypes(), dice);
+    for (size_t i : bound)
+      inputs[i] = program.inputs[i];
+    wanted = interpret(*source);
+  }
+
+  void bindArguments(int chance) {
+    bound.clear();
+    auto builder = OpBuilder::atBlockBegin(&mainOf(*module).front());
+    for (BlockArgument argument : mainOf(*module).getArguments()) {
+      if (!dice.percent(chance))
+        continue;
+      const Data &data = *inputs[argument.getArgNumber()].data;
+      bound.push_back(argument.getArgNumber());
+      Type type = argument.getType();
+      if (auto tensor = dyn_cast<TensorType>(type))
+        type = tensor.clone(asArray(data.shape));
+      Value value = ConstantOp::create(builder, argument.getLoc(),
+                                       attributeOf(data, type));
+      if (type != argument.getType())
+        value = tensor::CastOp::create(builder, argument.getLoc(),
+                                       argument.getType(), value);
+      argument.replaceAllUsesWith(value);
+    }
+  }
+
+  FoldOptions optionsFor(bool foldsAll) {
+    FoldOptions options{.floatFaults = FloatFaults::Ignore};
+    options.resourceThreshold = dice.among({16, 1 << 16});
+    options.foldDequantize = foldsAll || dice.percent(50);
+    options.maxGrowth = foldsAll ? INT32_MAX : dice.among({0, 64, 1 << 20});
+    options.maxTotalGrowth = foldsAll ? INT32_MAX : dice.among({256, 1 << 26});
+    options.onFault = foldsAll ? OnFault::Warn : OnFault::Auto;
+    return options;
+  }
+
+  /// Makes `module` from the source, with some arguments turned into constants.
+  bool transform(Pipeline pipeline, int boundChance) {
+    module = source->clone();
+    bindArguments(boundChance);
+    FoldOptions options = optionsFor(boundChance == 100);
+    context.enableMultithreading(dice.percent(50));
+    form = fmt::format("after {}, with arguments [{}] constant, max-growth={}",
+                       kPipelineNames[static_cast<size_t>(pipeline)],
+                       fmt::join(bound, ", "), options.maxGrowth);
+    PassManager manager(&context);
+    if (pipeline == Pipeline::InferShapes)
+      manager.addPass(createInferShapesPass(options));
+    else if (pipeline == Pipeline::Fold)
+      manager.addPass(createFoldPass(options));
+    else if (pipeline == Pipeline::Simplify)
+      manager.addPass(createSimplifyPass());
+    else if (pipeline == Pipeline::Tabulate)
+      manager.addPass(createTabulatePass());
+    else if (pipeline == Pipeline::Optimize)
+      buildOptimizePipeline(manager, options);
+    else if (pipeline == Pipeline::Canonicalize)
+      manager.addPass(createCanonicalizerPass());
+
+    std::vector<Trap> reported;
+    std::string errors;
+    ScopedDiagnosticHandler handler(&context, [&](Diagnostic &d) {
+      if (std::optional<FaultKind> kind = taggedFault(d))
+        reported.push_back(Trap::of(*kind, lineOf(d.getLocation()), d.str()));
+      else
+        errors += d.str() + "\n";
+    });
+    bool starves = boundChance < 100 && dice.percent(15);
+    allocations::refuseAfter(starves ? dice.between(0, 4) : -1);
+    bool passed = succeeded(manager.run(*module));
+    allocations::refuseAfter(-1);
+    form += starves ? ", one allocation refused" : "";
+    mustFault = !passed;
+    // Upstream turns a choice of 1 or 0 into an `extui` that rejects `ui64`.
+    if (pipeline == Pipeline::Canonicalize && errors.starts_with("'arith.")) {
+      module = source->clone();
+      mustFault = false;
+      return true;
+    }
+    return expect(errors) && (boundChance < 100 || checkFullyFolded(reported));
+  }
+
+  /// With no run-time value, folding gives constants or reports the fault.
+  bool checkFullyFolded(ArrayRef<Trap> reported) {
+    if (wanted.isUnspecified || wanted.isTooLarge ||
+        hasOp(*source, llvm::IsaPred<scf::ForOp, func::CallOp>))
+      return true;
+    if (wanted.trap && !llvm::is_contained(reported, *wanted.trap))
+      return expect(
+          fmt::format("folding reports {}\n  instead of {}",
+                      toString(reported.empty() ? std::nullopt
+                                                : std::optional(reported[0])),
+                      toString(wanted.trap)));
+    return expect(!wanted.trap && hasOp(mainOf(*module), isValueOp)
+                      ? "an op is left"
+                      : "");
+  }
+
+  bool checkInterpreted(Pipeline pipeline) {
+    auto agrees = [&] {
+      if (wanted.isTooLarge)
+        return true;
+      if (mustFault && !wanted.trap && !wanted.isUnspecified)
+        return expect("the pass gives an error, but the program runs");
+      Outcome found = interpret(*module);
+      // Upstream's patterns may drop a fault, and bring in other dialects.
+      if (pipeline == Pipeline::Canonicalize &&
+          hasOp(*source, llvm::IsaPred<scf::IfOp, scf::ForOp, tensor::DimOp,
+                                       tensor::ExtractOp>) &&
+          (wanted.trap || found.isUnspecified))
+        return true;
+      return expect(differenceOf(found, wanted));
+    };
+    if (!agrees())
+      return false;
+    if (bound.size() == inputs.size())
+      return true;
+    Outcome first = wanted;
+    varyInputs();
+    if (!agrees())
+      return false;
+    inputs = program.inputs;
+    wanted = std::move(first);
+    return true;
+  }
+
+  Outcome call(const Executable &executable) {
+    std::vector<std::vector<std::byte>> bytes;
+    std::vector<Argument> arguments;
+    for (const Input &input : inputs)
+      arguments.push_back(
+          {bytes.emplace_back(samples::pack(input.data->elements)).data(),
+           input.data->shape});
+    const Executable::Function &function = *executable.find("main");
+    std::vector<Result> results(function.signature.results.size());
+    Outcome outcome;
+    // The second call is offered the memory that the first gave.
+    for (int64_t calls = dice.between(1, 2); calls > 0; --calls)
+      if (auto site = executable.call(function, arguments, results))
+        return {{}, Trap::of(site->kind, site->line, site->message)};
+    for (auto [type, result] : llvm::zip(function.signature.results, results))
+      outcome.results.push_back(std::make_shared<Data>(Data{
+          type.element, result.shape,
+          samples::unpack(type.element, result.data, countOf(result.shape))}));
+    return outcome;
+  }
+
+  /// Calls once in plenty, and once with one of its allocations refused.
+  bool checkCalls(const Executable &executable) {
+    int64_t live = allocations::live();
+    int64_t requested = allocations::requested();
+    if (!expect(differenceOf(call(executable), wanted)))
+      return false;
+    if ((requested = allocations::requested() - requested) > 0) {
+      allocations::refuseAfter(dice.between(0, requested - 1));
+      Outcome starved = call(executable);
+      allocations::refuseAfter(-1);
+      if (!(starved.trap && starved.trap->kind == FaultKind::OutOfMemory) &&
+          !expect(differenceOf(starved, wanted)))
+        return expect("with an allocation refused, " + problem);
+    }
+    return expect(allocations::live() == live ? "" : "it leaks");
+  }
+
+  std::string report() {
+    std::string message = fmt::format("{}:\n  {}\n{}", form, problem, text());
+    for (auto [i, input] : llvm::enumerate(inputs))
+      message += fmt::format("%arg{} = {}\n", i, toString(*input.data));
+    return module ? message + "It became:\n" + toString(*module) : message;
+  }
+
+  MLIRContext &context;
+  Dice dice;
+  RandomProgram program;
+  OwningOpRef<ModuleOp> source;
+  std::vector<Input> inputs;
+  OwningOpRef<ModuleOp> module;
+  std::vector<size_t> bound;
+  /// A pass has said that every run faults.
+  bool mustFault = false;
+  std::string form = "as written";
+  std::string problem;
+};
+
+void checkSeeds(std::string (Trial::*check)(), uint64_t defaultCount) {
+  uint64_t first = 0;
+  uint64_t last = defaultCount - 1;
+  if (const char *range = std::getenv("PLEAT_SEEDS")) {
+    auto [from, to] = StringRef(range).split('-');
+    ASSERT_FALSE(from.getAsInteger(10, first) ||
+                 (to.empty() ? from : to).getAsInteger(10, last))
+        << "PLEAT_SEEDS must be SEED or FIRST-LAST";
+  }
+  llvm::sys::PrintStackTraceOnErrorSignal("");
+  llvm::setBugReportMsg("");
+  llvm::EnablePrettyStackTrace();
+  DialectRegistry registry;
+  registerInputDialects(registry);
+  std::optional<MLIRContext> context;
+  uint64_t faulting = 0;
+  uint64_t unjudged = 0;
+  for (uint64_t seed = first; seed <= last; ++seed) {
+    // A context never frees its constants.
+    if (!context || seed % 100 == 0)
+      context.emplace(registry)
+          .loadDialect<PleatDialect, func::FuncDialect, scf::SCFDialect>();
+    std::string name = fmt::format("seed {}", seed);
+    llvm::PrettyStackTraceString nameOnCrash(name.c_str());
+    Trial trial(*context, seed, kMaxSteps);
+    std::string text = trial.text();
+    llvm::PrettyStackTraceString textOnCrash(text.c_str());
+    std::string problem = (trial.*check)();
+    faulting += trial.wanted.trap.has_value();
+    unjudged += trial.wanted.isUnspecified || trial.wanted.isTooLarge;
+    if (problem.empty())
+      continue;
+    std::string shorter;
+    for (int steps = 1; shorter.empty() && steps < kMaxSteps; ++steps)
+      shorter = (Trial(*context, seed, steps).*check)();
+    ADD_FAILURE() << name << ", " << (shorter.empty() ? problem : shorter);
+  }
+  uint64_t count = last - first + 1;
+  fmt::print(
+      "{} programs; on their last inputs {} fault and {} promise nothing\n",
+      count, faulting, unjudged);
+  // A generator that lost its balance would leave little to compare.
+  if (count >= defaultCount) {
+    EXPECT_GT(faulting, count / 20);
+    EXPECT_LT(faulting + unjudged, count * 2 / 3);
+  }
+}
+
+TEST(RandomPrograms, PassesKeepBitsAndFaults) {
+  checkSeeds(&Trial::checkPasses, 500);
+}
+
+TEST(RandomPrograms, CompiledCodeGivesTheSameAndLeaksNothing) {
+  checkSeeds(&Trial::checkCompiledCode, 200);
+}
+
+} // namespace
+} // namespace pleat::reference

@@ -6,6 +6,7 @@ project(Pleat
 
 option(PLEAT_BUILD_TESTS "Build the tests" ${PROJECT_IS_TOP_LEVEL})
 option(PLEAT_WERROR "Treat compiler warnings as errors" OFF)
+set(PLEAT_SANITIZE "" CACHE STRING "The argument of -fsanitize, if any")
 
 list(APPEND CMAKE_MODULE_PATH ${PROJECT_SOURCE_DIR}/cmake)
 include(PleatDependencies)

@@ -30,6 +30,12 @@ add_compile_options(
   $<$<BOOL:${PLEAT_WERROR}>:-Werror>
   "$<$<CXX_COMPILER_ID:Clang>:SHELL:-Xclang -fno-pch-timestamp>")
 
+if(PLEAT_SANITIZE)
+  add_compile_options(-fsanitize=${PLEAT_SANITIZE} -fno-sanitize-recover=all
+    -fno-omit-frame-pointer)
+  add_link_options(-fsanitize=${PLEAT_SANITIZE})
+endif()
+
 include_directories(
   ${PROJECT_SOURCE_DIR}/include ${PROJECT_SOURCE_DIR}/lib ${PROJECT_SOURCE_DIR})
 include_directories(SYSTEM

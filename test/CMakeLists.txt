@@ -1,4 +1,7 @@
 add_subdirectory(unit)
+if(PLEAT_SANITIZE MATCHES address AND CMAKE_CXX_COMPILER_ID STREQUAL Clang)
+  add_subdirectory(fuzz)
+endif()
 
 find_program(PLEAT_LIT NAMES lit llvm-lit HINTS ${LLVM_TOOLS_BINARY_DIR} REQUIRED)
 # Debian's NumPy belongs to the system's Python, whatever else is on the PATH.

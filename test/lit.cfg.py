@@ -6,7 +6,7 @@ import lit.formats
 config.name = "Pleat"
 config.test_format = lit.formats.ShTest(execute_external=False)
 config.suffixes = [".mlir", ".test"]
-config.excludes = ["Inputs", "unit"]
+config.excludes = ["Inputs", "fuzz", "unit"]
 config.test_source_root = os.path.join(config.source_dir, "test")
 config.test_exec_root = os.path.join(config.binary_dir, "test")
 
@@ -19,3 +19,12 @@ config.substitutions += [
     ("%root", config.source_dir),
     ("%build", config.binary_dir),
 ]
+
+# A sanitizer reserves terabytes of address space, so it cannot run under a cap.
+if not config.sanitize:
+    config.available_features.add("memory-cap")
+config.substitutions.append(
+    ("%capped", "" if config.sanitize else f"prlimit --as={8 << 30}")
+)
+for name in ("ASAN_OPTIONS", "TSAN_OPTIONS"):
+    config.environment[name] = os.environ.get(name, "")

@@ -7,3 +7,10 @@ pleat_library(PleatCodegen MLIR
   LINK PleatPasses TBB::tbb ${CMAKE_DL_LIBS})
 
 add_subdirectory(object)
+
+# ThreadSanitizer can see neither how oneTBB orders its tasks nor the generated
+# code that they run, so it would report only the hand-over itself.
+if(PLEAT_SANITIZE MATCHES thread)
+  set_source_files_properties(ThreadPool.cpp PROPERTIES
+    COMPILE_OPTIONS -fno-sanitize=thread SKIP_PRECOMPILE_HEADERS ON)
+endif()

@@ -14,12 +14,8 @@ namespace {
 bool isDead(Operation *op) {
   if (!op->use_empty())
     return false;
-  if (auto keep = dyn_cast<KeepOp>(op)) {
-    // A keep stands right after the definition, so any other user is live.
-    Value kept = keep.getX();
-    return !kept.hasOneUse() || !kept.getDefiningOp() ||
-           constantAttributeOf(kept);
-  }
+  if (auto keep = dyn_cast<KeepOp>(op))
+    return !keep.getX().getDefiningOp() || constantAttributeOf(keep.getX());
   return isa_and_present<PleatDialect>(op->getDialect())
              ? isMemoryEffectFree(op)
              : op->hasTrait<OpTrait::ConstantLike>() || isTensorGlue(op);
@@ -41,13 +37,20 @@ SmallVector<Attribute, 2> attributesOf(Operation *op) {
 }
 
 void eraseDeadOps(Operation *root, function_ref<void(Operation *)> onErase) {
+  SmallVector<KeepOp> keeps;
   root->walk<WalkOrder::PostOrder, ReverseIterator>([&](Operation *op) {
-    if (!isDead(op))
-      return;
-    if (onErase)
-      onErase(op);
-    op->erase();
+    if (isDead(op)) {
+      if (onErase)
+        onErase(op);
+      op->erase();
+    } else if (auto keep = dyn_cast<KeepOp>(op)) {
+      keeps.push_back(keep);
+    }
   });
+  // Only now is every other user known to be live.
+  for (KeepOp keep : keeps)
+    if (!keep.getX().hasOneUse())
+      keep.erase();
 }
 
 void eraseDeadFunctions(ModuleOp module,

@@ -270,9 +270,10 @@ private:
                       toString(reported.empty() ? std::nullopt
                                                 : std::optional(reported[0])),
                       toString(wanted.trap)));
-    return expect(!wanted.trap && hasOp(mainOf(*module), isValueOp)
-                      ? "an op is left"
-                      : "");
+    // A keep is a run-time op, for which a widening cast may stay.
+    bool mayStay = wanted.trap || hasOp(*source, llvm::IsaPred<KeepOp>);
+    return expect(
+        !mayStay && hasOp(mainOf(*module), isValueOp) ? "an op is left" : "");
   }
 
   bool checkInterpreted(Pipeline pipeline) {

@@ -127,6 +127,28 @@ std::optional<Tensor> knownValueOf(Value value, const TensorSpec &spec,
   return Tensor{spec.type, *spec.shape, words->data(), words};
 }
 
+absl::StatusOr<KernelRef> kernelOf(StringRef name, FunctionType signature) {
+  for (Type type :
+       llvm::concat<const Type>(signature.getInputs(), signature.getResults()))
+    PLEAT_TRY(checkSupported(type));
+  Specs outputs = specsOf(signature.getResults());
+  return chooseKernel(CustomKernels::of(signature.getContext()), name,
+                      specsOf(signature.getInputs()), &outputs);
+}
+
+absl::StatusOr<KernelRef> kernelOf(CustomOp op) {
+  return kernelOf(op.getKernel(), typeOf(op));
+}
+
+absl::StatusOr<Attributes> attributesOf(DictionaryAttr config) {
+  Attributes attributes;
+  if (config)
+    for (NamedAttribute named : config) {
+      PLEAT_TRY_ASSIGN(attributes[named.getName().str()], valueOf(named));
+    }
+  return attributes;
+}
+
 struct AddKernels : DialectExtension<AddKernels, PleatDialect> {
   explicit AddKernels(KernelRegistry kernels) : kernels(std::move(kernels)) {}
 
@@ -180,23 +202,9 @@ Tensor toTensor(const Constant &constant) {
           constant.storage};
 }
 
-absl::StatusOr<KernelRef> kernelOf(CustomOp op) {
-  for (TypeRange types :
-       {TypeRange(op.getInputs()), TypeRange(op.getOutputs())})
-    for (Type type : types)
-      PLEAT_TRY(checkSupported(type));
-  Specs outputs = specsOf(op.getResultTypes());
-  return chooseKernel(CustomKernels::of(op.getContext()), op.getKernel(),
-                      specsOf(op.getOperandTypes()), &outputs);
-}
-
-absl::StatusOr<Attributes> attributesOf(CustomOp op) {
-  Attributes attributes;
-  if (DictionaryAttr dictionary = op.getConfigAttr())
-    for (NamedAttribute named : dictionary) {
-      PLEAT_TRY_ASSIGN(attributes[named.getName().str()], valueOf(named));
-    }
-  return attributes;
+FunctionType typeOf(CustomOp op) {
+  return FunctionType::get(op.getContext(), op.getOperandTypes(),
+                           op.getResultTypes());
 }
 
 absl::StatusOr<DictionaryAttr> toDictionary(MLIRContext *context,
@@ -225,23 +233,24 @@ ShapeQuery queryFor(ValueRange inputs, const Attributes &attributes,
 
 absl::StatusOr<Specs> inferOutputs(CustomOp op, Knowledge &knowledge) {
   PLEAT_TRY_ASSIGN(KernelRef kernel, kernelOf(op));
-  PLEAT_TRY_ASSIGN(Attributes attributes, attributesOf(op));
+  PLEAT_TRY_ASSIGN(Attributes attributes, attributesOf(op.getConfigAttr()));
   ShapeQuery query = queryFor(op.getInputs(), attributes, knowledge);
   query.outputs = specsOf(op.getResultTypes());
   return inferOutputs(*kernel, std::move(query));
 }
 
-absl::StatusOr<std::unique_ptr<KernelInstance>> instantiate(CustomOp op) {
-  PLEAT_TRY_ASSIGN(KernelRef kernel, kernelOf(op));
-  PLEAT_TRY_ASSIGN(Attributes attributes, attributesOf(op));
+absl::StatusOr<std::unique_ptr<KernelInstance>>
+instantiate(StringRef name, DictionaryAttr config, FunctionType type) {
+  PLEAT_TRY_ASSIGN(KernelRef kernel, kernelOf(name, type));
+  PLEAT_TRY_ASSIGN(Attributes attributes, attributesOf(config));
   return KernelInstance::create(std::move(kernel), std::move(attributes),
-                                specsOf(op.getOperandTypes()),
-                                specsOf(op.getResultTypes()));
+                                specsOf(type.getInputs()),
+                                specsOf(type.getResults()));
 }
 
 LogicalResult CustomOp::verify() {
   absl::Status status = kernelOf(*this).status();
-  status.Update(attributesOf(*this).status());
+  status.Update(attributesOf(getConfigAttr()).status());
   return status.ok() ? success() : emitOpError(messageOf(status));
 }
 

@@ -28,10 +28,9 @@ mlir::Type typeFor(mlir::MLIRContext *context, const TensorSpec &spec);
 /// Shares the data.
 Tensor toTensor(const Constant &constant);
 
-absl::StatusOr<KernelRef> kernelOf(CustomOp op);
+mlir::FunctionType typeOf(CustomOp op);
 
-/// The result needs no context to stay alive.
-absl::StatusOr<Attributes> attributesOf(CustomOp op);
+/// Null if there are no attributes.
 absl::StatusOr<mlir::DictionaryAttr> toDictionary(mlir::MLIRContext *context,
                                                   const Attributes &attributes);
 
@@ -42,8 +41,11 @@ ShapeQuery queryFor(mlir::ValueRange inputs, const Attributes &attributes,
 /// The outputs of a verified op. An error is a fault that it is sure to have.
 absl::StatusOr<Specs> inferOutputs(CustomOp op, Knowledge &knowledge);
 
-/// Runs the kernel's create for a verified op.
-absl::StatusOr<std::unique_ptr<KernelInstance>> instantiate(CustomOp op);
+/// Runs the kernel's create for the parts of a verified op. The result needs no
+/// context to stay alive.
+absl::StatusOr<std::unique_ptr<KernelInstance>>
+instantiate(llvm::StringRef name, mlir::DictionaryAttr config,
+            mlir::FunctionType type);
 
 } // namespace pleat
 

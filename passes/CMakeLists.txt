@@ -34,6 +34,7 @@ pleat_library(PleatPasses MLIR
     lower/Layout.cpp
     lower/LoopNest.cpp
     lower/LowerControl.cpp
+    lower/LowerCustom.cpp
     lower/LowerForeign.cpp
     lower/LowerLayout.cpp
     lower/LowerPasses.cpp

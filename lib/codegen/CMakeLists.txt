@@ -1,5 +1,6 @@
 pleat_library(PleatCodegen MLIR
   SOURCES
+    CustomCalls.cpp
     Executable.cpp
     Optimize.cpp
     ThreadPool.cpp

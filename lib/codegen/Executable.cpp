@@ -1,10 +1,13 @@
 #include "codegen/Executable.h"
 
+#include "codegen/CustomCalls.h"
 #include "codegen/ThreadPool.h"
 #include "codegen/Translate.h"
 #include "dialect/Constants.h"
 #include "eval/FloatMode.h"
 #include "eval/Memory.h"
+#include "passes/lower/CustomAbi.h"
+#include "pleat/Eval.h"
 #include "semantics/Errors.h"
 #include "semantics/Faults.h"
 #include "semantics/Sleef.h"
@@ -107,6 +110,7 @@ struct Executable::State {
   ThreadPool pool;
   std::vector<std::shared_ptr<void>> constants;
   std::vector<FaultSite> faultSites;
+  KernelInstances kernels;
   llvm::StringMap<Function> functions;
   std::unique_ptr<orc::LLJIT> jit;
   orc::SymbolMap symbols;
@@ -162,10 +166,15 @@ llvm::Error Executable::State::load(mlir::ModuleOp module) {
   });
 
   llvm::LLVMContext context;
+  bool hasKernels = false;
   std::optional<Translation> translation =
       translate(module, lowerOptionsFor(**target), **target, context,
-                [&](mlir::ModuleOp lowered) { takeLargeConstants(lowered); });
-  if (!translation)
+                [&](mlir::ModuleOp lowered) {
+                  takeLargeConstants(lowered);
+                  hasKernels =
+                      mlir::succeeded(instantiateCalls(lowered, kernels));
+                });
+  if (!translation || !hasKernels)
     return llvm::createStringError("");
   faultSites = std::move(translation->faultSites);
   llvm::Module &ir = *translation->module;
@@ -185,6 +194,7 @@ llvm::Error Executable::State::load(mlir::ModuleOp module) {
 
   bind(kRunner, reinterpret_cast<void *>(ThreadPool::run));
   bind(kPool, &pool);
+  bind(kCallCustom, reinterpret_cast<void *>(callCustom));
   bind("malloc", reinterpret_cast<void *>(allocateTensor));
   bind("free", reinterpret_cast<void *>(std::free));
   orc::JITDylib &library = jit->getMainJITDylib();
@@ -236,7 +246,8 @@ const Executable::Function *Executable::find(llvm::StringRef name) const {
 
 std::optional<FaultSite> Executable::call(const Function &function,
                                           std::span<const Argument> arguments,
-                                          std::span<Result> results) const {
+                                          std::span<Result> results,
+                                          void *userData) const {
   const Signature &signature = function.signature;
   Slots slots;
   for (auto [type, argument] :
@@ -262,6 +273,8 @@ std::optional<FaultSite> Executable::call(const Function &function,
       pushMemRef(slots, result.data, type.shape);
   }
   std::array<uint64_t, kRecordWords> record;
+  CustomCallScope scope{state->kernels, userData};
+  record[0] = reinterpret_cast<uintptr_t>(&scope);
   pushMemRef(slots, record.data(), Shape{kRecordWords});
   slots.resize(std::max(slots.size(), resultSlots));
   {
@@ -287,6 +300,10 @@ std::optional<FaultSite> Executable::call(const Function &function,
   if (*slot != 0) {
     FaultSite site = state->faultSites[*slot - 1];
     site.message = wording::fillHoles(site.message, record);
+    if (!scope.failure.ok()) {
+      site.kind = faultOf(scope.failure).value_or(site.kind);
+      site.message = messageOf(scope.failure);
+    }
     return site;
   }
   // After a fault, new memory need not be as large as its shape says.

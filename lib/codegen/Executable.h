@@ -48,10 +48,12 @@ public:
 
   /// The arguments must have passed `checkArgument`, and `results` has one
   /// entry for each result. After a fault their contents are unspecified, and
-  /// the site comes back with the holes of its message filled.
+  /// the site comes back with the holes of its message filled. `userData` is
+  /// for the custom kernels.
   std::optional<FaultSite> call(const Function &function,
                                 std::span<const Argument> arguments,
-                                std::span<Result> results) const;
+                                std::span<Result> results,
+                                void *userData = nullptr) const;
 
 private:
   Executable();

@@ -2,9 +2,10 @@
 
 #include "eval/FloatMode.h"
 #include "eval/Interop.h"
-#include "eval/Memory.h"
 #include "semantics/Errors.h"
 #include "semantics/Faults.h"
+
+#include <fmt/ranges.h>
 
 #include <algorithm>
 
@@ -81,10 +82,11 @@ std::optional<TensorSpec> meet(const TensorSpec &found, TensorSpec declared) {
 class Call final : public KernelCall {
 public:
   Call(const KernelDef &kernel, const Attributes &attributes,
-       std::vector<Tensor> arguments, Specs expected, void *user, int64_t room)
+       std::vector<Tensor> arguments, Specs expected, void *user,
+       OutputAllocator allocate)
       : kernel(kernel), opAttributes(attributes),
         arguments(std::move(arguments)), expected(std::move(expected)),
-        results(this->expected.size()), user(user), room(room) {}
+        results(this->expected.size()), user(user), allocate(allocate) {}
 
   absl::Span<const Tensor> inputs() const override { return arguments; }
   absl::Span<const TensorSpec> outputs() const override { return expected; }
@@ -96,15 +98,13 @@ public:
     PLEAT_TRY(checkIndex("output", output, expected.size()));
     Tensor tensor{expected[output].type, toExtents(shape)};
     PLEAT_TRY(checkOutput(output, tensor));
-    int64_t bytes = tensor.count() * sizeOf(tensor.type);
     std::shared_ptr<void> storage =
-        bytes <= room ? allocateShared(bytes) : nullptr;
+        allocate(output, tensor.count() * sizeOf(tensor.type));
     if (!storage)
       return lackOfMemory =
                  faultStatus(FaultKind::OutOfMemory,
                              wording::outOfMemory(wording::list(tensor.shape),
                                                   tensor.type));
-    room -= bytes;
     tensor.data = storage.get();
     tensor.owner = storage;
     results[output] = std::move(tensor);
@@ -157,7 +157,7 @@ private:
   Specs expected;
   std::vector<std::optional<Tensor>> results;
   void *user;
-  int64_t room;
+  OutputAllocator allocate;
   absl::Status lackOfMemory;
 };
 
@@ -258,7 +258,7 @@ KernelInstance::~KernelInstance() {
 
 absl::StatusOr<std::vector<Tensor>>
 KernelInstance::run(std::vector<Tensor> arguments, void *userData,
-                    int64_t byteLimit) const {
+                    OutputAllocator allocate) const {
   DefaultFloatMode mode;
   ShapeQuery query{attributes, inputs, {}, outputs};
   for (size_t i = 0; i < arguments.size(); ++i) {
@@ -268,7 +268,7 @@ KernelInstance::run(std::vector<Tensor> arguments, void *userData,
   }
   PLEAT_TRY_ASSIGN(Specs expected, inferOutputs(*kernel, std::move(query)));
   Call call(*kernel, attributes, std::move(arguments), std::move(expected),
-            userData, byteLimit);
+            userData, allocate);
   return call.finish(guarded([&] { return kernel->compute(state, call); }));
 }
 

@@ -5,7 +5,7 @@
 
 #include "pleat/Kernel.h"
 
-#include <span>
+#include <absl/functional/function_ref.h>
 
 namespace pleat {
 
@@ -24,6 +24,10 @@ absl::StatusOr<KernelRef> chooseKernel(const KernelRegistry &registry,
 absl::StatusOr<Specs> inferOutputs(const KernelDef &kernel, ShapeQuery query,
                                    bool isOpen = false);
 
+/// Gives the memory for an output, or null.
+using OutputAllocator =
+    absl::FunctionRef<std::shared_ptr<void>(size_t output, int64_t bytes)>;
+
 /// A kernel with the state for one op.
 class KernelInstance {
 public:
@@ -31,11 +35,10 @@ public:
   create(KernelRef kernel, Attributes attributes, Specs inputs, Specs outputs);
   ~KernelInstance();
 
-  /// A forwarded input comes back as it went in. The outputs together may
-  /// allocate `byteLimit`. An error is a fault.
+  /// A forwarded input comes back as it went in. An error is a fault.
   absl::StatusOr<std::vector<Tensor>> run(std::vector<Tensor> arguments,
                                           void *userData,
-                                          int64_t byteLimit = INT64_MAX) const;
+                                          OutputAllocator allocate) const;
 
   const Specs inputs;
   const Specs outputs;

@@ -2,6 +2,7 @@
 
 #include "dialect/Custom.h"
 #include "eval/Interop.h"
+#include "eval/Memory.h"
 #include "eval/Plan.h"
 #include "passes/fold/Decide.h"
 #include "semantics/Errors.h"
@@ -17,9 +18,16 @@ absl::Status leftFor(Reason reason, const FoldOptions &options) {
 /// A forwarded input is copied if it is a blob that may soon be released.
 absl::StatusOr<std::vector<Tensor>>
 callKernel(CustomOp op, std::vector<Tensor> inputs, int64_t byteLimit) {
-  PLEAT_TRY_ASSIGN(auto instance, instantiate(op));
+  PLEAT_TRY_ASSIGN(auto instance,
+                   instantiate(op.getKernel(), op.getConfigAttr(), typeOf(op)));
+  auto allocate = [&](size_t, int64_t bytes) -> std::shared_ptr<void> {
+    if (bytes > byteLimit)
+      return nullptr;
+    byteLimit -= bytes;
+    return allocateShared(bytes);
+  };
   PLEAT_TRY_ASSIGN(std::vector<Tensor> outputs,
-                   instance->run(std::move(inputs), nullptr, byteLimit));
+                   instance->run(std::move(inputs), nullptr, allocate));
   for (Tensor &output : outputs) {
     PLEAT_TRY_ASSIGN(output, owned(output));
   }

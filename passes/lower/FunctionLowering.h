@@ -51,6 +51,7 @@ private:
 
   // Pleat's own ops, and constants.
   void lowerConstant(Operation *op, mlir::TypedAttr attribute);
+  void lowerCustom(CustomOp op);
   View lowerLayoutOp(Operation *op);
   View lowerSlice(SliceOp op);
   View lowerConcat(Operation *op, int64_t axis);

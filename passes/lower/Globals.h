@@ -35,6 +35,8 @@ public:
 
   mlir::SymbolTable symbols;
   llvm::SmallVector<mlir::Attribute> faultSites;
+  /// See `kCustomCallsAttr`.
+  llvm::SmallVector<mlir::Attribute> customCalls;
 
 private:
   llvm::DenseMap<const void *, mlir::memref::GlobalOp> constants;

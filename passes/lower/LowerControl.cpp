@@ -165,6 +165,8 @@ void FunctionLowering::lowerOp(Operation *op, Fusion &fusion) {
     lowerConstant(op, attribute);
   else if (isValueOp(op))
     defineResult(op, lowerLayoutOp(op));
+  else if (auto custom = dyn_cast<CustomOp>(op))
+    lowerCustom(custom);
   else if (callee && !callee.isExternal())
     lowerCall(call, callee);
   else if (isa<scf::IfOp, scf::IndexSwitchOp, scf::ExecuteRegionOp>(op))

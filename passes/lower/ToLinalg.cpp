@@ -2,6 +2,7 @@
 #include "eval/FloatMode.h"
 #include "passes/lower/Abi.h"
 #include "passes/lower/CallDepth.h"
+#include "passes/lower/CustomAbi.h"
 #include "passes/lower/FunctionLowering.h"
 #include "passes/lower/Stages.h"
 
@@ -87,6 +88,10 @@ LogicalResult lowerToLinalg(ModuleOp module, const LowerOptions &options) {
   }
   module->setAttr(kFaultSitesAttr,
                   ArrayAttr::get(module.getContext(), globals.faultSites));
+  module->removeAttr(kCustomCallsAttr);
+  if (!globals.customCalls.empty())
+    module->setAttr(kCustomCallsAttr,
+                    ArrayAttr::get(module.getContext(), globals.customCalls));
   return success();
 }
 

@@ -4,6 +4,7 @@
 
 #include <absl/strings/str_replace.h>
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include "llvm/ADT/StringExtras.h"
 

@@ -5,6 +5,7 @@ project(Pleat
   LANGUAGES C CXX)
 
 option(PLEAT_BUILD_TESTS "Build the tests" ${PROJECT_IS_TOP_LEVEL})
+option(PLEAT_C_EMBEDS_LLVM "Link a private MLIR and LLVM into libPleatC" ON)
 option(PLEAT_WERROR "Treat compiler warnings as errors" OFF)
 set(PLEAT_SANITIZE "" CACHE STRING "The argument of -fsanitize, if any")
 
@@ -29,6 +30,8 @@ add_subdirectory(tools)
 if(PROJECT_IS_TOP_LEVEL)
   add_subdirectory(bench EXCLUDE_FROM_ALL)
 endif()
+
+include(PleatPackage)
 
 if(PLEAT_BUILD_TESTS)
   enable_testing()

@@ -47,10 +47,16 @@ add_library(PleatMlirHeaders OBJECT ${PROJECT_SOURCE_DIR}/cmake/MlirHeaders.cpp)
 add_dependencies(PleatMlirHeaders PleatGeneratedHeaders)
 target_precompile_headers(PleatMlirHeaders PRIVATE
   ${PROJECT_SOURCE_DIR}/cmake/MlirHeaders.h)
-target_link_libraries(PleatMlirHeaders PRIVATE fmt::fmt)
+target_link_libraries(PleatMlirHeaders PRIVATE absl::statusor fmt::fmt)
 
 function(pleat_use_mlir target)
-  target_link_libraries(${target} PUBLIC MLIR LLVM)
+  # A target with the property PLEAT_EMBEDS_LLVM links the archives instead.
+  set(is_shared "$<NOT:$<BOOL:$<TARGET_PROPERTY:PLEAT_EMBEDS_LLVM>>>")
+  foreach(library MLIR LLVM)
+    target_link_libraries(${target} PUBLIC
+      $<BUILD_INTERFACE:$<${is_shared}:${library}>>
+      $<INSTALL_INTERFACE:Pleat::lib${library}>)
+  endforeach()
   add_dependencies(${target} PleatGeneratedHeaders)
   target_precompile_headers(${target} REUSE_FROM PleatMlirHeaders)
   # The header is compiled as position-independent library code.

@@ -9,3 +9,5 @@ find_program(PLEAT_PYTHON python3 HINTS /usr/bin REQUIRED)
 configure_file(lit.site.cfg.py.in lit.site.cfg.py @ONLY)
 add_test(NAME lit COMMAND ${PLEAT_PYTHON} ${PLEAT_LIT} -sv ${CMAKE_CURRENT_BINARY_DIR})
 add_subdirectory(docs)
+
+add_library(PleatTestKernels MODULE kernels/Inputs/Kernels.c)

@@ -16,7 +16,10 @@ config.environment["PATH"] = os.pathsep.join(
 config.substitutions += [
     ("%cases", f"{config.python} {config.test_source_root}/Inputs/check_cases.py"),
     ("%python", config.python),
+    ("%cmake", config.cmake),
+    ("%generator_and_compilers", config.toolchain),
     ("%root", config.source_dir),
+    ("%kernels", os.path.join(config.binary_dir, "lib", "libPleatTestKernels.so")),
     ("%build", config.binary_dir),
 ]
 

@@ -12,13 +12,20 @@ pleat_library(PleatProgram MLIR
   SOURCES support/Program.cpp
   LINK PleatPasses PleatToolSupport)
 
+# A library of kernels calls the C interface of the tool that loads it.
+pleat_library(PleatKernelLibraries
+  SOURCES support/KernelLibraries.cpp
+  LINK $<LINK_LIBRARY:WHOLE_ARCHIVE,PleatCKernels> LLVM ${CMAKE_DL_LIBS})
+target_link_options(PleatKernelLibraries INTERFACE
+  "LINKER:--export-dynamic-symbol=pleat*")
+
 pleat_program(pleat-run MLIR
   SOURCES pleat-run.cpp
-  LINK PleatArrays PleatCodegen PleatProgram)
+  LINK PleatArrays PleatCodegen PleatKernelLibraries PleatProgram)
 
 pleat_program(pleat-opt MLIR
   SOURCES pleat-opt.cpp
-  LINK PleatPasses PleatToolSupport)
+  LINK PleatKernelLibraries PleatPasses PleatToolSupport)
 
 pleat_program(pleat-compile MLIR
   SOURCES pleat-compile.cpp
@@ -29,3 +36,7 @@ if(PLEAT_BUILD_ONNX)
     SOURCES pleat-onnx.cpp
     LINK PleatOnnx PleatToolSupport)
 endif()
+
+add_library(PleatPlugin MODULE Plugin.cpp)
+target_link_libraries(PleatPlugin PUBLIC PleatPasses)
+pleat_use_mlir(PleatPlugin)

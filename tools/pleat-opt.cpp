@@ -6,6 +6,7 @@
 #include "semantics/Errors.h"
 #include "tools/support/CommandLine.h"
 #include "tools/support/Files.h"
+#include "tools/support/KernelLibraries.h"
 
 #include "mlir/IR/AsmState.h"
 #include "mlir/InitAllPasses.h"
@@ -31,6 +32,7 @@ USAGE: pleat-opt [options] <input file> [-o <output file>]
 Every pass and option of mlir-opt works too, such as --canonicalize,
 --pass-pipeline, --split-input-file, --verify-diagnostics, --emit-bytecode and
 --mlir-timing. Give a pass its options as --pleat-fold="explain max-growth=0".
+--kernels lib.so loads a library of custom kernels.
 
 PASSES:
 )";
@@ -39,7 +41,9 @@ PASSES:
 }
 
 absl::Status run(StringRef inputPath, StringRef outputPath,
-                 DialectRegistry &registry) {
+                 const KernelLibraries &libraries, DialectRegistry &registry) {
+  PLEAT_TRY_ASSIGN(KernelRegistry kernels, libraries.load());
+  registerKernels(registry, kernels);
   MlirOptMainConfig config = MlirOptMainConfig::createFromCLOptions();
   if (config.shouldShowDialects()) {
     llvm::outs() << "Available Dialects: "
@@ -78,11 +82,12 @@ int main(int argc, char **argv) {
                              cl::init("-"), cl::cat(category));
   cl::opt<std::string> output("o", cl::desc("The output file"), cl::init("-"),
                               cl::cat(category));
+  KernelLibraries libraries(category);
   MlirOptMainConfig::registerCLOptions(registry);
   registerAsmPrinterCLOptions();
   registerMLIRContextCLOptions();
   registerPassManagerCLOptions();
   registerDefaultTimingManagerCLOptions();
   parseCommandLine(argc, argv, kOverview, category, [&] { printHelp(passes); });
-  return finishTool("pleat-opt", run(input, output, registry));
+  return finishTool("pleat-opt", run(input, output, libraries, registry));
 }

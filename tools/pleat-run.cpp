@@ -5,6 +5,7 @@
 #include "semantics/Errors.h"
 #include "tools/support/CommandLine.h"
 #include "tools/support/Files.h"
+#include "tools/support/KernelLibraries.h"
 #include "tools/support/Literals.h"
 #include "tools/support/Npy.h"
 #include "tools/support/Program.h"
@@ -47,6 +48,7 @@ struct Flags {
                            cl::desc("Call it n times, and print the compile "
                                     "time and the median run time"),
                            cl::value_desc("n"), cl::cat(category)};
+  KernelLibraries kernels{category};
 };
 
 using Clock = std::chrono::steady_clock;
@@ -155,6 +157,8 @@ absl::Status run(const Flags &flags) {
   if (flags.repeat.getNumOccurrences() > 0 && flags.repeat == 0)
     return invalid("--repeat must be at least 1");
   Program program(flags.threads);
+  PLEAT_TRY_ASSIGN(KernelRegistry kernels, flags.kernels.load());
+  program.useKernels(kernels);
   PLEAT_TRY(program.read(flags.file));
   PLEAT_TRY_ASSIGN(func::FuncOp entry, isolateEntry(program.module(), flags));
   PLEAT_TRY_ASSIGN(std::vector<Array> inputs, readInputs(entry, flags));

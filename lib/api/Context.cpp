@@ -74,10 +74,14 @@ mlir::Location toLocation(mlir::MLIRContext *context,
 
 detail::ContextState::ContextState(ContextOptions given)
     : options(std::move(given)),
-      pool(llvm::hardware_concurrency(std::max(options.threads, 0))),
+      pool(llvm::ThreadPoolStrategy{.ThreadsRequested = static_cast<unsigned>(
+                                        std::max(options.threads, 0)),
+                                    .Limit = true}),
       mlirContext(mlir::MLIRContext::Threading::DISABLED) {
   if (pool.getMaxConcurrency() > 1)
     mlirContext.setThreadPool(pool);
+  // So that the importer, not the parser, names an op that it does not know.
+  mlirContext.allowUnregisteredDialects();
   mlirContext.printOpOnDiagnostic(false);
   mlir::DialectRegistry registry;
   registerInputDialects(registry);

@@ -3,6 +3,7 @@
 #include "semantics/Element.h"
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <charconv>
 

@@ -2,6 +2,8 @@
 #include "passes/import/Expansions.h"
 #include "passes/import/StableHlo.h"
 
+#include <fmt/ranges.h>
+
 using namespace mlir;
 
 namespace pleat {

@@ -4,6 +4,8 @@
 #include "eval/Memory.h"
 #include "semantics/Errors.h"
 
+#include <fmt/ranges.h>
+
 #include "llvm/ADT/StringRef.h"
 
 #include <algorithm>

@@ -29,6 +29,12 @@ Program::Program(unsigned threads)
   context.printOpOnDiagnostic(false);
 }
 
+void Program::useKernels(const KernelRegistry &kernels) {
+  DialectRegistry registry;
+  registerKernels(registry, kernels);
+  context.appendDialectRegistry(registry);
+}
+
 absl::Status Program::read(StringRef path) {
   PLEAT_TRY_ASSIGN(auto text, readFile(path));
   PLEAT_TRY_ASSIGN(text, prepareSource(std::move(text)));

@@ -11,11 +11,16 @@
 
 namespace pleat {
 
+class KernelRegistry;
+
 /// Prints its diagnostics on standard error.
 class Program {
 public:
   /// 0 threads means one for each core.
   explicit Program(unsigned threads = 0);
+
+  /// Call it before `read`.
+  void useKernels(const KernelRegistry &kernels);
 
   absl::Status read(llvm::StringRef path);
 

@@ -1,2 +1,6 @@
-pleat_unit_test(EvalApiTest SOURCES EvalTest.cpp LINK PleatEval)
-pleat_unit_test(ApiTest SOURCES KernelTest.cpp ProgramTest.cpp LINK PleatApi)
+pleat_unit_test(EvalApiTest SOURCES EvalTest.cpp LINK Pleat::Eval)
+pleat_unit_test(ApiTest
+  SOURCES CallTest.cpp KernelTest.cpp ProgramTest.cpp
+  LINK Pleat::Api)
+pleat_unit_test(CApiTest SOURCES CTest.cpp LINK Pleat::C)
+pleat_unit_test(MlirApiTest MLIR SOURCES MlirTest.cpp LINK Pleat::Mlir)

@@ -1,0 +1,47 @@
+// The handles that builders and programs share.
+#ifndef PLEAT_API_C_HANDLES_H
+#define PLEAT_API_C_HANDLES_H
+
+#include "api/c/Bridge.h"
+#include "pleat-c/Pleat.h"
+#include "pleat/GraphBuilder.h"
+
+namespace pleat::c {
+
+/// What the `PleatValue`s of one builder stand for.
+struct ValueTable {
+  /// One that is not from this table gives a value that every call refuses.
+  [[nodiscard]] Value operator()(PleatValue value) const {
+    return value.builder == this && value.id < values.size() ? values[value.id]
+                                                             : Value();
+  }
+
+  PleatValue add(Value value) {
+    values.push_back(std::move(value));
+    return {this, values.size() - 1};
+  }
+
+  std::vector<Value> values;
+};
+
+absl::StatusOr<FoldOptions> fromOptions(const PleatFoldOptions *options);
+
+/// Null for nothing.
+inline PleatTensor *handleOf(std::optional<Tensor> tensor) {
+  return tensor ? new PleatTensor{std::move(*tensor)} : nullptr;
+}
+
+} // namespace pleat::c
+
+struct PleatContext {
+  pleat::Context context;
+};
+
+struct PleatProgram {
+  pleat::Program program;
+  std::shared_ptr<const pleat::c::ValueTable> table;
+  /// The last text that was handed out.
+  std::string text;
+};
+
+#endif // PLEAT_API_C_HANDLES_H

@@ -129,8 +129,8 @@ Program GraphBuilder::State::isolate(mlir::Value value) {
       needed.insert(wanted.getDefiningOp());
   };
   need(value);
-  for (size_t i = 0; i < needed.size(); ++i)
-    llvm::for_each(needed[i]->getOperands(), need);
+  for (size_t done = 0; done < needed.size();)
+    llvm::for_each(needed[done++]->getOperands(), need);
 
   auto ops = needed.takeVector();
   llvm::sort(ops, [](mlir::Operation *a, mlir::Operation *b) {

@@ -201,11 +201,13 @@ private:
       Value &constant = node.storedBytes() > kSmallConstantBytes
                             ? placed[{op->getBlock(), value}]
                             : unshared;
-      if (!constant &&
-          (constant = mapping->createConstant(builder, model, value)))
+      if (!constant)
+        constant = mapping->createConstant(builder, model, value);
+      if (!constant)
+        continue;
+      if (constant.use_empty())
         constant.getDefiningOp()->setLoc(op->getLoc());
-      if (constant)
-        return constant;
+      return constant;
     }
     return nullptr;
   }

@@ -4,6 +4,7 @@
 #include "dialect/Inference.h"
 #include "semantics/Faults.h"
 
+#include "mlir/Dialect/ControlFlow/IR/ControlFlowOps.h"
 #include "mlir/Dialect/Tensor/IR/Tensor.h"
 #include "mlir/IR/TypeUtilities.h"
 #include "llvm/Support/SaveAndRestore.h"
@@ -146,6 +147,14 @@ Mapped Importer::applyBody(Region &body, ValueRange arguments) {
         return invalid("its body uses a value before defining it");
     if (!op.getNextNode())
       break;
+    // torch-mlir asserts that a divisor is not zero, or an index in range.
+    if (auto check = dyn_cast<cf::AssertOp>(op);
+        check && purpose == Purpose::FoldInPlace) {
+      undefinedWhere(
+          NotOp::create(*this, values.lookupOrDefault(check.getArg())),
+          "an assertion fails: " + check.getMsg());
+      continue;
+    }
     Mapped results = llvm::all_of(op.getResultTypes(), isScalar)
                          ? applyMapping(&op)
                          : unsupported("it is not on scalars");

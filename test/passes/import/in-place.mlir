@@ -55,6 +55,26 @@ func.func @tosa_poison() -> tensor<1xi32> {
   return %sum : tensor<1xi32>
 }
 
+// CHECK-LABEL: @assertions
+// CHECK:         arith.constant dense<[true, false]>
+// CHECK:         linalg.map
+// CHECK-NOT:     linalg.map
+func.func @assertions() -> (tensor<2xi1>, tensor<2xi1>) {
+  %good = arith.constant dense<true> : tensor<2xi1>
+  %bad = arith.constant dense<[true, false]> : tensor<2xi1>
+  // expected-warning@+2 {{an assertion fails: is set (at index [1])}}
+  // expected-remark@+1 {{its result is undefined}}
+  %a = linalg.map ins(%bad : tensor<2xi1>) outs(%good : tensor<2xi1>) (%x: i1, %out: i1) {
+    cf.assert %x, "is set"
+    linalg.yield %x : i1
+  }
+  %b = linalg.map ins(%good : tensor<2xi1>) outs(%good : tensor<2xi1>) (%x: i1, %out: i1) {
+    cf.assert %x, "is set"
+    linalg.yield %x : i1
+  }
+  return %a, %b : tensor<2xi1>, tensor<2xi1>
+}
+
 // CHECK-LABEL: @other_types
 // CHECK:         arith.addi {{.*}} : i7
 // CHECK:         arith.truncf

@@ -3,6 +3,8 @@
 #include "dialect/Types.h"
 #include "pleat/Dialect.h"
 
+#include "llvm/Support/ThreadPool.h"
+
 using namespace mlir;
 
 namespace pleat {
@@ -45,7 +47,15 @@ std::shared_ptr<void> Blobs::storageOf(DenseResourceElementsHandle handle) {
 
 void Blobs::release(DenseResourceElementsHandle handle) {
   std::lock_guard lock(mutex);
+  AsmResourceBlob *blob = handle.getBlob();
+  if (!blob)
+    return;
+  auto old = std::make_shared<AsmResourceBlob>(std::move(*blob));
   handle.getResource()->setBlob(AsmResourceBlob());
+  // Returning a weight's pages to the system takes as long as folding it.
+  constexpr size_t kSlowToFree = size_t{4} << 20;
+  if (old->getData().size() >= kSlowToFree && getContext()->isMultithreadingEnabled())
+    getContext()->getThreadPool().async([old = std::move(old)]() mutable { old.reset(); });
 }
 
 } // namespace pleat

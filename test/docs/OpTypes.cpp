@@ -33,7 +33,7 @@ int main() {
   for (ElementType type : kElementTypes)
     fmt::print(" {} |", nameOf(type));
   fmt::print("\n|---|{}\n",
-             fmt::join(std::vector(kElementTypes.size(), ":-:|"), ""));
+             fmt::join(std::vector<std::string>(kElementTypes.size(), ":-:|"), ""));
   for (const OpInfo &op : kOpTable) {
     fmt::print("| `{}` |", op.mnemonic);
     for (ElementType type : kElementTypes)

@@ -1,9 +1,12 @@
 #include "codegen/Optimize.h"
 
+#include "llvm/Analysis/LoopInfo.h"
+#include "llvm/IR/Dominators.h"
 #include "llvm/IR/IRBuilder.h"
 #include "llvm/IR/VFABIDemangler.h"
 #include "llvm/MC/MCSubtargetInfo.h"
 #include "llvm/Passes/PassBuilder.h"
+#include "llvm/Transforms/Utils/LoopUtils.h"
 #include "llvm/Transforms/Utils/ModuleUtils.h"
 
 using namespace llvm;
@@ -26,6 +29,26 @@ std::string trustedFeatures(const TargetMachine &target) {
   if (target.getTargetTriple().isX86())
     features += features.empty() ? "-avx512f" : ",-avx512f";
   return features;
+}
+
+/// LLVM interleaves only the shortest loops. A polynomial is a long chain of
+/// dependent steps, so one vector at a time leaves the CPU waiting.
+void interleaveLongChains(Function &function) {
+  constexpr int kLongChain = 10;
+  constexpr int kMediumLoop = 48;
+  constexpr int kLargeLoop = 256;
+  DominatorTree dominators(function);
+  LoopInfo loops(dominators);
+  for (Loop *loop : loops.getLoopsInPreorder()) {
+    int steps = 0;
+    for (BasicBlock *block : loop->blocks())
+      steps += count_if(*block, [](Instruction &i) {
+        return i.getType()->isFloatingPointTy();
+      });
+    if (loop->isInnermost() && steps >= kLongChain && steps <= kLargeLoop)
+      addStringMetadataToLoop(loop, "llvm.loop.interleave.count",
+                              steps <= kMediumLoop ? 4 : 2);
+  }
 }
 
 struct VectorVariant {
@@ -136,6 +159,9 @@ void optimize(Module &module, TargetMachine &target) {
   declareSleefVariants(module, target);
   for (Function &function : module) {
     if (!function.isDeclaration()) {
+      if (target.getTargetTriple().isX86() ||
+          target.getTargetTriple().isAArch64())
+        interleaveLongChains(function);
       function.addFnAttr("target-cpu", target.getTargetCPU());
       function.addFnAttr("target-features", trustedFeatures(target));
     }

@@ -298,11 +298,11 @@ Condition Emitter::map(ArrayRef<View> inputs, ArrayRef<View> outputs, int cost,
     SmallVector<Value> yielded;
     for (size_t i = 0; i < outputs.size(); ++i)
       yielded.push_back(toMemory(results[i]));
-    // All ones, which is what a vector comparison gives at no cost.
+    // LLVM would turn a sign extension into selects that do not vectorize.
     if (flagType)
       yielded.push_back(arith::OrIOp::create(
           *this, block->getArguments().back(),
-          arith::ExtSIOp::create(*this, zero.getType(),
+          arith::ExtUIOp::create(*this, zero.getType(),
                                  valueOf(results.back()))));
     linalg::YieldOp::create(*this, yielded);
   }

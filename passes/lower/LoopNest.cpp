@@ -19,6 +19,7 @@ constexpr int64_t kRunTile = 2048;
 constexpr int64_t kMinRunTile = 64;
 constexpr int64_t kStagingBytes = int64_t{16} << 10;
 constexpr int64_t kSquareSide = 64;
+constexpr int kMaxTurnedInputs = 2;
 
 Index smaller(Index a, Index b) { return select(a < b, a, b); }
 
@@ -125,6 +126,12 @@ void chooseTiles(ArithTracer &emit, LoopNest &nest) {
     nest.style = LoopNest::Style::Squares;
     nest.tileRows = nest.tileColumns = kSquareSide;
     nest.tileLimit = kSquareSide * kSquareSide;
+    // A target without vector units gains nothing, and may lack the stack.
+    int turned = emit.options.hasVectorDivision ? 0 : kMaxTurnedInputs;
+    for (Operand &operand : nest.operands)
+      operand.isTurned =
+          operand.isInput && literalOf(operand.strides[nest.rowAxis()]) == 1 &&
+          literalOf(operand.strides.back()) != 0 && turned++ < kMaxTurnedInputs;
     return;
   }
   bool joinsRows =

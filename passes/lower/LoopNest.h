@@ -29,6 +29,8 @@ struct LoopNest {
     bool isInput = false;
     /// Whether it may have to be copied, in the style `Runs`.
     bool isStaged = false;
+    /// Whether it is transposed onto the stack, in the style `Squares`.
+    bool isTurned = false;
   };
 
   /// At least two.

@@ -12,6 +12,7 @@
 #include "mlir/Dialect/Linalg/Passes.h"
 #include "mlir/Dialect/Math/IR/Math.h"
 #include "mlir/Dialect/UB/IR/UBOps.h"
+#include "mlir/Dialect/Vector/IR/VectorOps.h"
 #include "mlir/Pass/PassManager.h"
 
 using namespace mlir;
@@ -72,10 +73,11 @@ struct LowerPass : ModulePass<LowerPass<Last>> {
   }
 
   void getDependentDialects(DialectRegistry &registry) const override {
-    registry.insert<PleatDialect, affine::AffineDialect, arith::ArithDialect,
-                    cf::ControlFlowDialect, func::FuncDialect,
-                    linalg::LinalgDialect, math::MathDialect,
-                    memref::MemRefDialect, scf::SCFDialect, ub::UBDialect>();
+    registry
+        .insert<PleatDialect, affine::AffineDialect, arith::ArithDialect,
+                cf::ControlFlowDialect, func::FuncDialect,
+                linalg::LinalgDialect, math::MathDialect, memref::MemRefDialect,
+                scf::SCFDialect, ub::UBDialect, vector::VectorDialect>();
     if (Last == Stage::Llvm)
       registry.insert<LLVM::LLVMDialect>();
   }

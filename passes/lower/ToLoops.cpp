@@ -7,6 +7,7 @@
 
 #include "mlir/Dialect/Arith/IR/Arith.h"
 #include "mlir/Dialect/Linalg/Transforms/Transforms.h"
+#include "mlir/Dialect/Vector/IR/VectorOps.h"
 #include "mlir/IR/IRMapping.h"
 #include "mlir/Transforms/RegionUtils.h"
 
@@ -54,7 +55,7 @@ public:
     if (hasFlag()) {
       Value slot = op.getOutputs().back();
       Value before = memref::LoadOp::create(caller, slot, ValueRange());
-      Value now = arith::ExtSIOp::create(caller, before.getType(), result);
+      Value now = arith::ExtUIOp::create(caller, before.getType(), result);
       memref::StoreOp::create(caller, arith::OrIOp::create(caller, before, now),
                               slot);
     }
@@ -176,15 +177,80 @@ private:
     return emit.repeat(0, count, {flag}, element).front();
   }
 
+  Value tileSlot(const Cursor &cursor) {
+    auto top = OpBuilder::atBlockBegin(&emit.function.front());
+    return memref::AllocaOp::create(
+        top, emit.getLoc(),
+        MemRefType::get({nest.tileLimit}, getElementTypeOrSelf(cursor.memory)),
+        emit.getI64IntegerAttr(64));
+  }
+
+  void forEachCell(const Index &outer, const Index &inner,
+                   function_ref<void(Index, Index)> body) {
+    emit.repeat(0, outer, {}, [&](Index i, const Symbols &) {
+      return emit.repeat(0, inner, {}, [&](Index j, const Symbols &) {
+        body(i, j);
+        return Symbols{};
+      });
+    });
+  }
+
+  /// Transposes a square of vectors by interleaving its two halves, once for
+  /// each bit of an index.
+  void turnVectors(const Cursor &from, const Cursor &to, int64_t lanes) {
+    auto type = VectorType::get(lanes, getElementTypeOrSelf(from.memory));
+    SmallVector<Value> lines;
+    for (int64_t i = 0; i < lanes; ++i)
+      lines.push_back(vector::LoadOp::create(
+          emit, type, from.memory,
+          emit.indexValue(from.start + from.stride * i)));
+    for (int64_t round = 1; round < lanes; round *= 2) {
+      SmallVector<Value> next;
+      for (int64_t i = 0; i < lanes; ++i) {
+        SmallVector<int64_t> picks;
+        for (int64_t lane = 0; lane < lanes; ++lane)
+          picks.push_back(i % 2 * lanes / 2 + lane / 2 + lane % 2 * lanes);
+        next.push_back(vector::ShuffleOp::create(
+            emit, lines[i / 2], lines[i / 2 + lanes / 2], picks));
+      }
+      lines = next;
+    }
+    for (int64_t i = 0; i < lanes; ++i)
+      vector::StoreOp::create(emit, lines[i], to.memory,
+                              emit.indexValue(to.start + to.stride * i));
+  }
+
+  /// Copies a tile whose columns are contiguous, so that its rows are.
+  Cursor turn(const Cursor &cursor, const Index &rows, const Index &columns) {
+    Value slot = tileSlot(cursor);
+    const Index &side = nest.tileColumns;
+    int64_t lanes = 128 / getElementTypeOrSelf(slot).getIntOrFloatBitWidth();
+    Condition isEven = ((rows | columns) & (lanes - 1)) == 0;
+    emit.when(isEven, {}, [&] {
+      forEachCell(quotient(columns, lanes), quotient(rows, lanes),
+                  [&](Index i, Index j) {
+                    turnVectors({cursor.memory,
+                                 cursor.start + (i * cursor.stride + j) * lanes,
+                                 cursor.stride},
+                                {slot, (j * side + i) * lanes, side}, lanes);
+                  });
+      return Symbols{};
+    });
+    emit.when(!isEven, {}, [&] {
+      forEachCell(columns, rows, [&](Index i, Index j) {
+        store(load({cursor.memory, cursor.start + j, cursor.stride}, i),
+              {slot, j * side, 1}, i);
+      });
+      return Symbols{};
+    });
+    return {slot, 0, 1};
+  }
+
   /// Makes `cursor` contiguous over the tile. `held` is where the last copy
   /// came from and its length, so that a repeated tile is copied once.
   void stage(Cursor &cursor, const Index &rowStride, const Index &rows,
              const Index &columns, MutableArrayRef<Symbol> held) {
-    auto top = OpBuilder::atBlockBegin(&emit.function.front());
-    Value slot = memref::AllocaOp::create(
-        top, emit.getLoc(),
-        MemRefType::get({nest.tileLimit}, getElementTypeOrSelf(cursor.memory)),
-        emit.getI64IntegerAttr(64));
+    Value slot = tileSlot(cursor);
     Condition inPlace =
         (cursor.stride == 1) & ((rows == 1) | (rowStride == columns));
     Index count = rows * columns;
@@ -192,13 +258,12 @@ private:
                        (Index::from(held[1]) == count);
     auto copyRows = [&](Condition condition, const Index &stride) {
       emit.when((!inPlace) & (!isHeld) & condition, {}, [&] {
-        return emit.repeat(0, rows, {}, [&](Index row, const Symbols &) {
-          Cursor from{cursor.memory, cursor.start + row * rowStride, stride};
-          return emit.repeat(0, columns, {}, [&](Index i, const Symbols &) {
-            store(load(from, i), {slot, row * columns, 1}, i);
-            return Symbols{};
-          });
+        forEachCell(rows, columns, [&](Index row, Index i) {
+          store(
+              load({cursor.memory, cursor.start + row * rowStride, stride}, i),
+              {slot, row * columns, 1}, i);
         });
+        return Symbols{};
       });
     };
     copyRows(cursor.stride == 0, 0);
@@ -245,7 +310,8 @@ private:
               {&state[held], 2});
         held += 2;
       }
-      cursors.push_back(cursor);
+      cursors.push_back(operand.isTurned ? turn(cursor, rows, columns)
+                                         : cursor);
     }
     if (nest.style != LoopNest::Style::Squares) {
       state[0] = runElements(cursors, rows * columns, state[0]);
@@ -254,7 +320,9 @@ private:
     return emit.repeat(0, rows, state, [&](Index row, const Symbols &flag) {
       SmallVector<Cursor> inRow = cursors;
       for (auto [cursor, operand] : llvm::zip_equal(inRow, nest.operands))
-        cursor.start = cursor.start + row * operand.strides[rowAxis];
+        cursor.start =
+            cursor.start + row * (operand.isTurned ? nest.tileColumns
+                                                   : operand.strides[rowAxis]);
       return Symbols{runElements(inRow, columns, flag.front())};
     });
   }

@@ -41,6 +41,7 @@ public:
     columns =
         std::min(program.blockColumns, program.shape.back() - origin.back());
 
+    ahead.clear();
     for (size_t i = 0; i < program.loads.size(); ++i)
       load(program.loads[i], held[i]);
     if (!program.destination)
@@ -55,6 +56,8 @@ public:
     if (!program.computes.empty())
       registers[program.result] =
           place.tile.isContiguous() ? target : home(program.result);
+    if (place.tile.isContiguous())
+      expectNext(target, width);
     computeAll();
     if (registers[program.result] != target)
       unpackTile(place.tile, width, registers[program.result], target);
@@ -104,15 +107,35 @@ private:
     } else {
       const char *source =
           static_cast<const char *>(node.data) + place.start * width;
-      if (place.tile.isContiguous())
+      if (place.tile.isContiguous()) {
         target = const_cast<char *>(source);
-      else
+        expectNext(source, width);
+      } else {
         packTile(place.tile, width, source, target);
+      }
     }
+  }
+
+  /// Notes that the next block most likely goes on where this one ends.
+  void expectNext(const char *block, int64_t width) {
+    int64_t bytes = rows * columns * width;
+    ahead.emplace_back(
+        reinterpret_cast<uintptr_t>(block) + bytes,
+        divideUp(bytes,
+                 sizeof(Line) * std::max<size_t>(program.computes.size(), 1)));
+  }
+
+  /// Fetches one op's share of the next block. Otherwise the first op would
+  /// wait for memory, and memory would then wait for the other ops.
+  void prefetchShare() {
+    for (auto &[address, lines] : ahead)
+      for (int64_t line = 0; line < lines; ++line, address += sizeof(Line))
+        __builtin_prefetch(reinterpret_cast<const void *>(address), 0, 2);
   }
 
   void computeAll() {
     for (const BlockProgram::Compute &compute : program.computes) {
+      prefetchShare();
       unsigned flags = 0;
       for (const auto &[kernel, in, result] : compute.calls) {
         std::array<const void *, kMaxArity> operands = {
@@ -185,6 +208,7 @@ private:
   int64_t linesPerRegister;
   std::unique_ptr<Line[]> scratch;
   std::vector<uint8_t> suspects;
+  std::vector<std::pair<uintptr_t, int64_t>> ahead;
   Shape origin;
   int64_t rows = 0;
   int64_t columns = 0;

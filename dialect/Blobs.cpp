@@ -54,8 +54,10 @@ void Blobs::release(DenseResourceElementsHandle handle) {
   handle.getResource()->setBlob(AsmResourceBlob());
   // Returning a weight's pages to the system takes as long as folding it.
   constexpr size_t kSlowToFree = size_t{4} << 20;
-  if (old->getData().size() >= kSlowToFree && getContext()->isMultithreadingEnabled())
-    getContext()->getThreadPool().async([old = std::move(old)]() mutable { old.reset(); });
+  if (old->getData().size() >= kSlowToFree &&
+      getContext()->isMultithreadingEnabled())
+    getContext()->getThreadPool().async(
+        [old = std::move(old)]() mutable { old.reset(); });
 }
 
 } // namespace pleat

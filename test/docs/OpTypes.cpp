@@ -32,8 +32,9 @@ int main() {
   fmt::print("{}| op |", kHead);
   for (ElementType type : kElementTypes)
     fmt::print(" {} |", nameOf(type));
-  fmt::print("\n|---|{}\n",
-             fmt::join(std::vector<std::string>(kElementTypes.size(), ":-:|"), ""));
+  fmt::print(
+      "\n|---|{}\n",
+      fmt::join(std::vector<std::string>(kElementTypes.size(), ":-:|"), ""));
   for (const OpInfo &op : kOpTable) {
     fmt::print("| `{}` |", op.mnemonic);
     for (ElementType type : kElementTypes)

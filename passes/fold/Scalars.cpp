@@ -7,22 +7,46 @@ using namespace mlir;
 
 namespace pleat {
 
+std::optional<Element> ScalarFolder::valueOf(Value value) {
+  if (auto folded = values.find(value); folded != values.end())
+    return folded->second;
+  if (auto read = constants.find(value); read != constants.end())
+    return read->second;
+  std::optional<Element> constant = splatOf(value);
+  if (constant)
+    constants[value] = *constant;
+  return constant;
+}
+
+std::optional<TypedOp> ScalarFolder::typedOpFor(Operation *op) {
+  auto [entry, isNew] =
+      kinds.try_emplace({op->getName(), op->getResult(0).getType()});
+  std::optional<TypedOp> &known = entry->second;
+  if (isNew && kindOf(op) && !isa<TensorType>(op->getResult(0).getType()))
+    known = typedOpOf(op);
+  if (!known)
+    return std::nullopt;
+  if (known->kind == OpKind::Quantize)
+    return typedOpOf(op);
+  known->overflow = overflowOf(op);
+  return known;
+}
+
 ScalarFolder::Outcome ScalarFolder::tryFold(Operation *op) {
-  if (op->getNumResults() != 1 ||
-      isa<RankedTensorType, UnrankedTensorType>(op->getResult(0).getType()) ||
-      !isa<ElementwiseOp>(op))
+  std::optional<TypedOp> found =
+      op->getNumResults() == 1 ? typedOpFor(op) : std::nullopt;
+  if (!found)
     return {};
+  TypedOp &typed = *found;
   SmallVector<Element, kMaxArity> operands;
-  for (Value operand : op->getOperands()) {
-    auto folded = values.find(operand);
-    std::optional<Element> value =
-        folded == values.end() ? splatOf(operand) : folded->second;
+  for (OpOperand &use : op->getOpOperands()) {
+    std::optional<Element> value = valueOf(use.get());
     if (!value)
       return {};
+    typed.operands[operands.size()] = value->type;
     operands.push_back(*value);
   }
 
-  TypedOp typed = typedOpOf(op);
   ScalarResult result = evaluateScalar(typed, operands);
   Outcome outcome{!result.fault, result.fault};
   if (result.fault || result.becameNonFinite)
@@ -33,7 +57,9 @@ ScalarFolder::Outcome ScalarFolder::tryFold(Operation *op) {
   for (OpOperand &use : op->getOpOperands()) {
     Value operand = use.get();
     use.drop();
-    if (operand.use_empty() && (values.erase(operand) || !isPinned(operand)))
+    if (operand.use_empty() &&
+        (values.erase(operand) ||
+         (!isPinned(operand) && constants.erase(operand))))
       operand.getDefiningOp()->erase();
   }
   values[op->getResult(0)] = result.value;

@@ -35,10 +35,18 @@ public:
   }
 
 private:
+  std::optional<Element> valueOf(mlir::Value value);
+  /// All but the operands' types, if `op` is elementwise and gives a scalar.
+  std::optional<TypedOp> typedOpFor(mlir::Operation *op);
   void materialize(mlir::Value value);
 
   llvm::function_ref<bool(mlir::Value)> isPinned;
   llvm::DenseMap<mlir::Value, Element> values;
+  /// Reading an op or an attribute costs more than the arithmetic does.
+  llvm::DenseMap<mlir::Value, Element> constants;
+  llvm::DenseMap<std::pair<mlir::OperationName, mlir::Type>,
+                 std::optional<TypedOp>>
+      kinds;
 };
 
 } // namespace pleat

@@ -50,7 +50,16 @@ def fold_tensors(pleat: Pleat) -> Section:
         headline += [speedup] * work.is_headline
         ratios: Row = [f"{speedup:.1f}x", f"{ours['fold'] / copy:.2f}", f"{ours['extra']:.1f}"]
         rows.append([work.name, ours["fold"], numpy, runtime, copy, *ratios])
-    head = ["n = 4096", "Pleat", "NumPy", "ONNX Runtime", "one copy", "speed-up", "copies", "extra MB"]
+    head = [
+        "n = 4096",
+        "Pleat",
+        "NumPy",
+        "ONNX Runtime",
+        "one copy",
+        "speed-up",
+        "copies",
+        "extra MB",
+    ]
     return Section(table(head, rows) + mean_line(headline), speedups)
 
 

@@ -67,7 +67,9 @@ class Pleat:
     def fold(self, work: Workload) -> dict[str, float]:
         source, inputs = self.write(work)
         result = self.scratch / "folded.npy"
-        found = figures(self.programs / "pleat-time-fold", str(FOLD_REPEATS), source, result, *inputs)
+        found = figures(
+            self.programs / "pleat-time-fold", str(FOLD_REPEATS), source, result, *inputs
+        )
         check("Pleat", work, np.load(result))
         return found
 
@@ -121,7 +123,9 @@ def run_onnx_runtime(work: Workload) -> float:
     binding = runner.io_binding()
     for name, x in work.inputs.items():
         binding.bind_cpu_input(name, x)
-    binding.bind_ortvalue_output(runner.get_outputs()[0].name, ort.OrtValue.ortvalue_from_numpy(result))
+    binding.bind_ortvalue_output(
+        runner.get_outputs()[0].name, ort.OrtValue.ortvalue_from_numpy(result)
+    )
     elapsed = median_ms(lambda: runner.run_with_iobinding(binding), run_repeats(work))
     check("ONNX Runtime", work, result)
     return elapsed

@@ -45,7 +45,9 @@ def evaluate(xp: Any, steps: list[Step], inputs: dict[str, Array]) -> list[Array
 
 def chain(length: int) -> list[Step]:
     """a = a * c + b, over and over."""
-    return [("add", i - 1, "b") if i % 2 else ("mul", i - 1 if i else "a", 0.5) for i in range(length)]
+    return [
+        ("add", i - 1, "b") if i % 2 else ("mul", i - 1 if i else "a", 0.5) for i in range(length)
+    ]
 
 
 GELU: list[Step] = [

@@ -5,6 +5,8 @@
 #include "passes/import/Expansions.h"
 #include "semantics/Faults.h"
 
+#include "llvm/ADT/StringExtras.h"
+
 using namespace mlir;
 
 namespace pleat {

@@ -5,6 +5,7 @@
 #include "passes/import/Expansions.h"
 
 #include "mlir/IR/Matchers.h"
+#include "llvm/ADT/StringMap.h"
 
 using namespace mlir;
 

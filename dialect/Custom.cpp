@@ -4,6 +4,8 @@
 #include "pleat/Passes.h"
 #include "semantics/Errors.h"
 
+#include "llvm/ADT/TypeSwitch.h"
+
 using namespace mlir;
 
 namespace pleat {

@@ -26,8 +26,8 @@ config.substitutions += [
 # A sanitizer reserves terabytes of address space, so it cannot run under a cap.
 if not config.sanitize:
     config.available_features.add("memory-cap")
-config.substitutions.append(
-    ("%capped", "" if config.sanitize else f"prlimit --as={8 << 30}")
-)
+else:
+    config.available_features.add("sanitizer")
+config.substitutions.append(("%capped", "" if config.sanitize else f"prlimit --as={8 << 30}"))
 for name in ("ASAN_OPTIONS", "TSAN_OPTIONS"):
     config.environment[name] = os.environ.get(name, "")

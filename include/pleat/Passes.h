@@ -5,13 +5,14 @@
 #include "pleat/FoldOptions.h"
 #include "pleat/LowerOptions.h"
 
+#include "mlir/Pass/Pass.h"
+
 #include <memory>
 #include <vector>
 
 namespace mlir {
 class DialectRegistry;
 class OpPassManager;
-class Pass;
 class RewritePatternSet;
 } // namespace mlir
 

@@ -96,7 +96,9 @@ Value GraphBuilder::constant(Scalar value) {
 Value GraphBuilder::constant(const Tensor &value) {
   Graph graph;
   absl::Status status = value.check();
-  if (!status.ok() || !(status = addTensor(graph, value).status()).ok())
+  if (status.ok())
+    status = addTensor(graph, value).status();
+  if (!status.ok())
     return state->fail(status);
 
   Constant data = Constant::of(graph[0]);

@@ -1,3 +1,5 @@
+// A stock mlir-opt has no sanitizer's run time.
+// UNSUPPORTED: sanitizer
 // RUN: mlir-opt --load-dialect-plugin=%build/lib/libPleatPlugin.so --pass-pipeline='builtin.module(pleat-fold{max-growth=0})' %s | FileCheck %s
 // RUN: mlir-opt --load-dialect-plugin=%build/lib/libPleatPlugin.so --load-pass-plugin=%build/lib/libPleatPlugin.so \
 // RUN:   --pass-pipeline='builtin.module(pleat-optimize)' %s | FileCheck %s

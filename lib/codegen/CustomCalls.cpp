@@ -62,7 +62,9 @@ absl::Status run(const KernelInstance &kernel, uint64_t *frame,
   for (auto [slot, output] : llvm::zip_equal(slots, outputs)) {
     int64_t bytes = output.count() * sizeOf(output.type);
     if (bytes != 0 && output.data != slot.memory) {
-      if (!slot.memory && !(slot.memory = slot.reserve(bytes)))
+      if (!slot.memory)
+        slot.memory = slot.reserve(bytes);
+      if (!slot.memory)
         return faultStatus(
             FaultKind::OutOfMemory,
             wording::outOfMemory(wording::list(output.shape), output.type));

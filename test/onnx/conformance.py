@@ -121,7 +121,7 @@ class Conformance(ToolTest):
             declared = [declare_like(*entry) for entry in inputs.items()]
             body = graph(nodes, " ".join(outputs), declared)
             results = self.import_and_run(model(body, opset), inputs.values())
-            for found, (name, wanted) in zip(results, outputs.items()):
+            for found, (name, wanted) in zip(results, outputs.items(), strict=True):
                 with self.subTest(name):
                     self.assert_close(found, wanted)
 

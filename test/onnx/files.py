@@ -68,9 +68,7 @@ class ExternalData(ToolTest):
     def test_bad_references(self):
         self.refuse(external("gone"), "'gone', which cannot be read")
         self.refuse(external("."), "which is not a file")
-        self.refuse(
-            external("in.onnx.data", offset=4), "needs 120000 bytes at offset 4"
-        )
+        self.refuse(external("in.onnx.data", offset=4), "needs 120000 bytes at offset 4")
         self.refuse(external("in.onnx.data", offset=-1), "the offset '-1'")
         self.refuse(external("in.onnx.data", length=8), "has 8 bytes of data")
 
@@ -131,9 +129,7 @@ class BrokenFiles(ToolTest):
         )
         self.assertEqual(done.returncode, 1)
         self.assertIn(b"cannot write", done.stderr)
-        self.assertEqual(
-            [path.read_bytes() for path in self.folder.iterdir()], [before]
-        )
+        self.assertEqual([path.read_bytes() for path in self.folder.iterdir()], [before])
 
 
 unittest.main()

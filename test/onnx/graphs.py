@@ -76,9 +76,7 @@ class Scopes(ToolTest):
             declare("go", [], BOOL),
             declare("total", [2]),
         ]
-        body = graph(
-            nodes, [declare("again", [], BOOL), declare("result", [2])], inputs
-        )
+        body = graph(nodes, [declare("again", [], BOOL), declare("result", [2])], inputs)
         nodes = [node("Neg", "outer", "kept"), node("Loop", "n _ x", "y", body=body)]
         folded = self.check(graph(nodes, [Y], [X], n=i64(3), outer=f32([2, 3]))).graph
         self.assertEqual(set(constants_of(folded)), {"n", "kept"})
@@ -140,9 +138,7 @@ class Scopes(ToolTest):
         self.assertRegex(self.stdout, r"nodes: 2 -> 1\nbytes: \d+ -> \d+")
 
     def test_all_else_stays(self):
-        nodes = [
-            node("Odd", "x eights", "y", domain="local", name="odd", doc_string="d")
-        ]
+        nodes = [node("Odd", "x eights", "y", domain="local", name="odd", doc_string="d")]
         body = graph(nodes, [Y], [X])
         body.initializer.add(name="eights", data_type=17, dims=[2], raw_data=b"\1\2")
         source = model(body, 23, ir_version=11)
@@ -204,6 +200,13 @@ class Shapes(ToolTest):
         body.value_info.append(declare("a", [1]))
         self.assertEqual(ops_of(self.fold(body).graph), ["Relu", "Shape"])
 
+    def test_extents_of_one_name_may_differ(self):
+        nodes = [node("Shape", "a", "p"), node("Shape", "b", "q"), node("Sub", "p q", "y")]
+        body = graph(nodes, "y", [declare("a", ["n"]), declare("b", ["n"])])
+        self.assertEqual(self.fold(body).graph, body)
+        fixed = self.fold(body, "--input-shape=a:5", "--input-shape=b:3").graph
+        self.assert_same(constants_of(fixed)["y"], [2])
+
     def test_malformed_nodes_are_left(self):
         for bad in [
             node("Conv", "x x", "y", strides=[0, 0]),
@@ -221,9 +224,7 @@ class Shapes(ToolTest):
                 self.assertEqual(list(self.fold(body).graph.node), [bad])
 
     def test_a_huge_extent_takes_no_time(self):
-        pool = node(
-            "MaxPool", "x", "y", kernel_shape=[2], strides=[2], auto_pad="SAME_UPPER"
-        )
+        pool = node("MaxPool", "x", "y", kernel_shape=[2], strides=[2], auto_pad="SAME_UPPER")
         body = graph([pool], "y", [declare("x", [1, 1, 2**62])])
         self.assertEqual(self.fold(body).graph, body)
 
@@ -271,11 +272,12 @@ class Growth(ToolTest):
         self.assertEqual(list(found), ["y"])
         self.assert_same(found["y"], w.T * f32(0.5))
 
+    def test_a_weight_of_ones_is_no_fill(self):
+        self.assert_folds("Neg", [np.ones(2048, f32)], np.full(2048, -1, f32))
+
     def test_a_shared_weight_is_stored_once(self):
         nodes = [node("Identity", "w", "v"), node("Sum", "x w v", "y")]
-        folded = self.fold(
-            graph(nodes, "y", [declare("x", [999])], w=weight(999))
-        ).graph
+        folded = self.fold(graph(nodes, "y", [declare("x", [999])], w=weight(999))).graph
         self.assertEqual(list(constants_of(folded)), ["w"])
         self.assertEqual(list(folded.node), [node("Sum", "x w w", "y")])
 

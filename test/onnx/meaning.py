@@ -148,9 +148,7 @@ class Forms(ToolTest):
         backwards = [i64([-9]), i64([-(2**63)]), i64([1]), i64([-1])]
         self.assert_folds("Slice", [x, *backwards], x[:, :1])
         self.assert_folds("ReduceMin", [i8([])], i8([127]))
-        self.assert_folds(
-            "Range", [i64(2**62), i64(2**62 + 3), i64(2)], [2**62, 2**62 + 2]
-        )
+        self.assert_folds("Range", [i64(2**62), i64(2**62 + 3), i64(2)], [2**62, 2**62 + 2])
 
     def test_an_unknown_attribute_leaves_the_node(self):
         body = graph([node("Neg", "x", "y", twice=1)], "y", x=self.X)
@@ -194,9 +192,7 @@ class Import(ToolTest):
         self.assert_same(self.import_and_run(body, [i64([2**32 + 1])])[0], [2**33 + 1])
 
     def test_another_op_is_an_error(self):
-        self.save(
-            graph([node("Softmax", "x", "y", name="s")], "y", [declare("x", [2])])
-        )
+        self.save(graph([node("Softmax", "x", "y", name="s")], "y", [declare("x", [2])]))
         self.run_tool("pleat-onnx", "import", "in.onnx", "-o", "out.mlir", status=1)
         self.assertIn("cannot import Softmax node 's'", self.stderr)
         self.assertFalse((self.folder / "out.mlir").exists())

@@ -5,8 +5,6 @@
 #include <absl/strings/numbers.h>
 #include <fmt/ranges.h>
 
-#include <cstring>
-
 namespace fs = std::filesystem;
 
 namespace pleat::onnx {
@@ -294,7 +292,7 @@ absl::Status Model::checkSize(const TensorProto &tensor) const {
 
 const Payload &Model::payloadAt(std::string_view rawData) const {
   uint64_t number = 0;
-  std::memcpy(&number, rawData.data(), sizeof(number));
+  rawData.copy(reinterpret_cast<char *>(&number), sizeof(number));
   return payloads[number];
 }
 
@@ -337,7 +335,7 @@ std::optional<Tensor> Model::load(const TensorProto &source) const {
     bytes = Bytes::of(std::move(truths));
   }
   return Tensor{*type, Ints(source.dims().begin(), source.dims().end()),
-                bytes.view.data(), bytes.owner};
+                std::to_address(bytes.view.begin()), bytes.owner};
 }
 
 } // namespace pleat::onnx

@@ -108,7 +108,7 @@ struct Cutter {
           tag >= 8U ? takeSize(text, *tag) : std::nullopt;
       if (!size || *size > text.size())
         return malformed("it is truncated or corrupt at byte {}",
-                         field - start);
+                         field - whole.data());
       std::string_view content = text.substr(0, *size);
       text.remove_prefix(*size);
       openGroups += (*tag % 8 == Group) - (*tag % 8 == GroupEnd);
@@ -131,11 +131,11 @@ struct Cutter {
       unchanged = text.data();
     }
     if (pieces.size() > firstPiece || depth == 0)
-      pieces.push_back({"", {unchanged, text.data()}});
+      pieces.push_back({"", {unchanged, std::to_address(text.end())}});
     return total;
   }
 
-  const char *start;
+  std::string_view whole;
   absl::FunctionRef<uint64_t(std::string_view)> newSize;
   std::vector<Piece> pieces;
 };
@@ -145,7 +145,7 @@ struct Cutter {
 absl::StatusOr<std::vector<Piece>>
 cutAtRawData(std::string_view model,
              absl::FunctionRef<uint64_t(std::string_view)> newSize) {
-  Cutter cutter{model.data(), newSize};
+  Cutter cutter{model, newSize};
   ONNX_CHECK(cutter.cut(model, Model, 0).status());
   return std::move(cutter.pieces);
 }

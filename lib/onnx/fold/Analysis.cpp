@@ -31,8 +31,8 @@ Tensor tensorOfLanes(const Value &value, const Ints &elements) {
     bytes.append(reinterpret_cast<const char *>(&element),
                  sizeOf(value.element()));
   Bytes owned = Bytes::of(std::move(bytes));
-  return {value.element(), *value.staticShape(), owned.view.data(),
-          owned.owner};
+  return {value.element(), *value.staticShape(),
+          std::to_address(owned.view.begin()), owned.owner};
 }
 
 bool isFoldableShape(const std::optional<Ints> &shape) {
@@ -273,10 +273,14 @@ void Analysis::evaluateOutputs(Node &node, bool isKernel) {
   for (Value *output : node.outputs) {
     if (!output || !output->isPending)
       continue;
-    if ((areSmall && isSmall(*output)) || givesSplat(node, isKernel))
+    bool isFill = givesSplat(node, isKernel);
+    if (isFill || (areSmall && isSmall(*output)))
       evaluator.force(*output);
     else
       evaluator.check(*output);
+    // A weight whose elements happen to be equal stays a tensor.
+    if (!isFill && output->tensor && output->tensor->isSplat)
+      output->tensor = output->tensor->dense().value_or(*output->tensor);
   }
 }
 

@@ -14,13 +14,6 @@ bool isFixed(const Dimension &dim) {
   return dim.has_dim_value() && dim.dim_value() >= 0;
 }
 
-/// Others give every such extent one name.
-bool isNamed(const Dimension &dim) {
-  const std::string &name = dim.dim_param();
-  return !name.empty() && name != "?" && name != "-1" && name != "None" &&
-         name != "unk" && name != "unknown";
-}
-
 } // namespace
 
 absl::Status Declarations::giveShapes(proto::GraphProto &graph,
@@ -52,18 +45,16 @@ absl::Status Declarations::giveShapes(proto::GraphProto &graph,
       if (isFixed(dim) && dim.dim_value() != extent)
         return malformed("the input '{}' has the extent {} at axis {}, not {}",
                          name, dim.dim_value(), axis, extent);
-      if (isNamed(dim) &&
-          named.try_emplace(dim.dim_param(), extent).first->second != extent)
-        return malformed("the extent '{}' cannot be both {} and {}",
-                         dim.dim_param(), named[dim.dim_param()].factor,
-                         extent);
+      if (given.try_emplace(dim.dim_param(), extent).first->second != extent)
+        given[dim.dim_param()] = kDynamic;
       dim.set_dim_value(extent);
     }
   }
   // A name that some input still has is still free.
   for (const proto::ValueInfoProto &input : graph.input())
     for (const Dimension &dim : input.type().tensor_type().shape().dim())
-      named.erase(dim.dim_param());
+      given.erase(dim.dim_param());
+  given.erase("");
   return absl::OkStatus();
 }
 
@@ -76,12 +67,14 @@ void Declarations::complete(Value &value) {
   if (value.shape || !type.has_shape())
     return;
   value.shape.emplace();
-  for (const Dimension &dim : type.shape().dim())
-    value.shape->push_back(
-        isFixed(dim) ? Dim(dim.dim_value())
-        : isNamed(dim)
-            ? named.try_emplace(dim.dim_param(), symbols.fresh()).first->second
-            : symbols.fresh());
+  for (const Dimension &dim : type.shape().dim()) {
+    Lane extent;
+    if (isFixed(dim))
+      extent = dim.dim_value();
+    else if (auto named = given.find(dim.dim_param()); named != given.end())
+      extent = named->second;
+    value.shape->push_back(symbols.orFresh(extent));
+  }
 }
 
 } // namespace pleat::onnx

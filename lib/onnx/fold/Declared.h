@@ -15,12 +15,14 @@ public:
   /// input, and on a shape that contradicts the declared one.
   absl::Status giveShapes(proto::GraphProto &graph, const InputShapes &shapes);
 
-  /// Fills in what inference left unknown. Extents of one name are equal.
+  /// Fills in what inference left unknown. Two extents of one name are not
+  /// taken to be equal: runtimes do not check that, and exporters reuse names.
   void complete(Value &value);
 
 private:
   Symbols &symbols;
-  absl::flat_hash_map<std::string, Dim> named;
+  /// The named extents that the user has fixed. `kDynamic` if in two ways.
+  absl::flat_hash_map<std::string, int64_t> given;
 };
 
 } // namespace pleat::onnx

@@ -117,7 +117,8 @@ absl::Status cumSumRule(Call &call) {
   return absl::OkStatus();
 }
 
-absl::Status productResult(Call &call, Shape left, Shape right, Recipe recipe) {
+absl::Status productResult(Call &call, const Shape &left, const Shape &right,
+                           Recipe recipe) {
   // Some seconds' worth.
   constexpr int64_t kMaxProducts = int64_t{1} << 33;
   ONNX_LET(shape, productShape(call, left, right));

@@ -28,8 +28,7 @@ def graph(nodes, outputs, inputs=(), **constants):
     if isinstance(outputs, str):
         outputs = [helper.make_empty_tensor_value_info(n) for n in outputs.split()]
     tensors = [
-        numpy_helper.from_array(np.asarray(value), name)
-        for name, value in constants.items()
+        numpy_helper.from_array(np.asarray(value), name) for name, value in constants.items()
     ]
     return helper.make_graph(nodes, "test", list(inputs), outputs, tensors)
 
@@ -61,9 +60,7 @@ class ToolTest(unittest.TestCase):
 
     def run_tool(self, *words, status=0):
         """Keeps what it printed in `self.stdout` and `self.stderr`."""
-        done = subprocess.run(
-            words, cwd=self.folder, capture_output=True, text=True, check=False
-        )
+        done = subprocess.run(words, cwd=self.folder, capture_output=True, text=True, check=False)
         self.stdout, self.stderr = done.stdout, done.stderr
         self.assertEqual(done.returncode, status, done.stderr)
 
@@ -82,9 +79,7 @@ class ToolTest(unittest.TestCase):
     def refuse(self, source, message, *options):
         self.save(source)
         before = set(self.folder.iterdir())
-        self.run_tool(
-            "pleat-onnx", "fold", "in.onnx", "-o", "out.onnx", *options, status=1
-        )
+        self.run_tool("pleat-onnx", "fold", "in.onnx", "-o", "out.onnx", *options, status=1)
         self.assertIn(message, self.stderr)
         self.assertEqual(set(self.folder.iterdir()), before)
 

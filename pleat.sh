@@ -10,7 +10,7 @@ build_packages=(
 )
 test_packages=(
   llvm-22-tools libgtest-dev libgmock-dev libmpfr-dev libgmp-dev python3-numpy
-  python3-onnx libonnx-testdata
+  python3-onnx libonnx-testdata libclang-rt-22-dev gcc
 )
 
 usage() {

@@ -34,7 +34,7 @@ def evaluate(xp: Any, steps: list[Step], inputs: dict[str, Array]) -> list[Array
         "transpose": xp.transpose,
         "to_f16": lambda x: x.astype(xp.float16, order="C") if xp is np else x.astype(xp.float16),
     }
-    values: dict[str | int, Array] = dict(inputs)
+    values: dict[Any, Array] = dict(inputs)
     last_use = {x: i for i, step in enumerate(steps) for x in step[1:] if isinstance(x, int)}
     for i, (op, *operands) in enumerate(steps):
         values[i] = functions[op](*(x if isinstance(x, float) else values[x] for x in operands))

@@ -15,7 +15,7 @@ Blobs &Blobs::of(MLIRContext *context) {
 }
 
 DenseResourceElementsAttr Blobs::make(ShapedType type, ArrayRef<char> bytes,
-                                      std::shared_ptr<void> storage) {
+                                      const std::shared_ptr<void> &storage) {
   std::lock_guard lock(mutex);
   // The alignment is printed, so it must not depend on the address.
   size_t alignment = byteWidth(*elementTypeOf(type));

@@ -23,7 +23,7 @@ public:
   /// Wraps `bytes` without copying them. `storage` keeps them alive.
   mlir::DenseResourceElementsAttr make(mlir::ShapedType type,
                                        llvm::ArrayRef<char> bytes,
-                                       std::shared_ptr<void> storage);
+                                       const std::shared_ptr<void> &storage);
 
   /// Treats a blob that only one module holds as if `make` had made it.
   void adopt(mlir::DenseResourceElementsHandle handle);

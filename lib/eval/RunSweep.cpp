@@ -215,8 +215,11 @@ private:
 };
 
 void advance(Shape &index, const Shape &shape) {
-  for (size_t axis = shape.size(); axis-- > 0 && ++index[axis] == shape[axis];)
+  for (size_t axis = shape.size(); axis-- > 0;) {
+    if (++index[axis] < shape[axis])
+      return;
     index[axis] = 0;
+  }
 }
 
 } // namespace

@@ -6,6 +6,7 @@
 #include "passes/lower/FunctionLowering.h"
 
 #include "mlir/Dialect/Arith/IR/Arith.h"
+#include "mlir/IR/Matchers.h"
 
 using namespace mlir;
 
@@ -25,6 +26,18 @@ bool isStaticTensor(Type type) {
 
 MemRefType flatTypeOf(Type tensor) {
   return MemRefType::get({kDynamic}, memRefTypeOf(tensor).getElementType());
+}
+
+/// A step past the end stops there, so that the counter cannot wrap around.
+Value advance(ImplicitLocOpBuilder &builder, Value counter, Value step,
+              Value end) {
+  Value next = arith::AddIOp::create(builder, counter, step);
+  if (matchPattern(step, m_One()))
+    return next;
+  Value fits =
+      arith::CmpIOp::create(builder, arith::CmpIPredicate::ult, step,
+                            arith::SubIOp::create(builder, end, counter));
+  return arith::SelectOp::create(builder, fits, next, end);
 }
 
 } // namespace
@@ -328,9 +341,9 @@ void FunctionLowering::lowerFor(scf::ForOp loop) {
     emit.status = 0;
     lowerBlock(*loop.getBody(), [&](Operation *yield) {
       ValueList next = send(yield, yield->getOperands());
-      next.insert(
-          next.begin(),
-          arith::AddIOp::create(emit, state.front(), scalarOf(loop.getStep())));
+      next.insert(next.begin(),
+                  advance(emit, state.front(), scalarOf(loop.getStep()),
+                          scalarOf(loop.getUpperBound())));
       scf::YieldOp::create(emit, next);
     });
   }

@@ -200,6 +200,21 @@ private:
     }
   }
 
+  /// Gives an op that is sure to fault the ranks that it needs to be compiled.
+  static void takeRanks(Operation *op) {
+    SmallVector<Value> written = op->getOperands();
+    for (OpOperand &use : op->getOpOperands())
+      if (auto known = dyn_cast<RankedTensorType>(exact(use.get()).getType());
+          known && isa<UnrankedTensorType>(use.get().getType()))
+        setOperand(use, known.clone(asArray(Shape(known.getRank(), kDynamic))));
+    Knowledge types;
+    absl::StatusOr<MaybeShape> shape = refineShape(op, types);
+    if (!shape.ok())
+      op->setOperands(written);
+    else if (auto type = dyn_cast<TensorType>(op->getResult(0).getType()))
+      refine(op->getResult(0), tensorOf(*shape, type.getElementType()));
+  }
+
   void inferValueOp(Operation *op, Knowledge &knowledge) {
     SmallVector<Value> written = op->getOperands();
     op->setOperands(llvm::map_to_vector(written, exact));
@@ -209,6 +224,7 @@ private:
     if (!shape.ok()) {
       // With the types that it was written with, it faults at run time.
       op->setOperands(written);
+      takeRanks(op);
       if (trials == 0)
         faults.emplace_back(op, shape.status());
     } else if (auto type = dyn_cast<TensorType>(op->getResult(0).getType())) {

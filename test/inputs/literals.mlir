@@ -15,6 +15,8 @@
 // RUN: not pleat-run %s --input 1 --input '[[1, 2], [3]]' --input 1 2>&1 | FileCheck %s --check-prefix=RAGGED
 // RUN: not pleat-run %s --input 1 --input '[[1, 2], 3]' --input 1 2>&1 | FileCheck %s --check-prefix=RAGGED
 // RAGGED: error: argument 1 {{.*}}: its lists differ in length or depth
+// RUN: not pleat-run %s --input '1 : tensor<4294967295x4294967295xi8>' --input 1 --input 1 2>&1 | FileCheck %s --check-prefix=HUGE
+// HUGE: error: argument 0 {{.*}} is not a static type of the dialect
 // RUN: not pleat-run %s --input 1 --input '[[1, 2' --input 1 2>&1 | FileCheck %s --check-prefix=OPEN
 // OPEN: it ends too early
 // RUN: not pleat-run %s --input 1 --input '[[1, 2]]' --input '[1, 0, 1]' 2>&1 | FileCheck %s --check-prefix=SHAPE

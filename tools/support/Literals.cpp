@@ -65,7 +65,8 @@ absl::Status parseType(StringRef text, ElementType &type, Shape &shape) {
       name == "index" ? "i64"
                       : name.substr(name.starts_with("si") ? 1 : 0).str();
   for (ElementType known : kElementTypes) {
-    if (nameOf(known) == spelling && std::ssize(shape) <= kMaxRank) {
+    if (nameOf(known) == spelling && std::ssize(shape) <= kMaxRank &&
+        elementCount(shape)) {
       type = known;
       return absl::OkStatus();
     }

@@ -2,6 +2,7 @@
 #include "dialect/Inference.h"
 #include "semantics/Errors.h"
 
+#include "mlir/IR/RegionKindInterface.h"
 #include "mlir/IR/TypeUtilities.h"
 
 using namespace mlir;
@@ -27,9 +28,24 @@ bool matches(Operation *op, Type inferred, Type declared) {
           hasElements(declared));
 }
 
+/// MLIR lets a graph region, such as a module's body, have cycles.
+LogicalResult verifyOrder(Operation *op) {
+  Region *region = op->getParentRegion();
+  if (!region || !region->getParentOp() || !mayBeGraphRegion(*region))
+    return success();
+  for (Value operand : op->getOperands())
+    if (Operation *source = operand.getDefiningOp();
+        source && source->getBlock() == op->getBlock() &&
+        !source->isBeforeInBlock(op))
+      return op->emitOpError("must come after the ops that give its operands");
+  return success();
+}
+
 } // namespace
 
 LogicalResult detail::verify(Operation *op) {
+  if (failed(verifyOrder(op)))
+    return failure();
   Type declared = op->getResult(0).getType();
   absl::StatusOr<Type> element = inferElementType(op);
   if (!element.ok())

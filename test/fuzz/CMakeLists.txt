@@ -24,3 +24,6 @@ pleat_fuzzer(fuzz-blob MLIR
   SOURCES
     FuzzBlob.cpp ${root}/dialect/Constants.cpp ${root}/passes/fold/Store.cpp
   LINK PleatPasses)
+
+target_compile_options(PleatOnnx PRIVATE -fsanitize=fuzzer-no-link)
+pleat_fuzzer(fuzz-onnx SOURCES FuzzOnnx.cpp LINK PleatOnnx)

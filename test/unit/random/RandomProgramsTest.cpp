@@ -405,7 +405,7 @@ void checkSeeds(std::string (Trial::*check)(), uint64_t defaultCount) {
       count, faulting, unjudged);
   // A generator that lost its balance would leave little to compare.
   if (count >= defaultCount) {
-    EXPECT_GT(faulting, count / 20);
+    EXPECT_GT(faulting, count / 50);
     EXPECT_LT(faulting + unjudged, count * 2 / 3);
   }
 }

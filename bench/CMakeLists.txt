@@ -1,3 +1,3 @@
 pleat_program(pleat-time-fold MLIR
   SOURCES TimeFold.cpp
-  LINK PleatArrays PleatProgram)
+  LINK PleatArrays PleatInputModule)

@@ -8,8 +8,8 @@
 #include "semantics/Errors.h"
 #include "tools/support/CommandLine.h"
 #include "tools/support/Files.h"
+#include "tools/support/InputModule.h"
 #include "tools/support/Npy.h"
-#include "tools/support/Program.h"
 
 #include "mlir/Dialect/Func/IR/FuncOps.h"
 #include "mlir/Pass/PassManager.h"
@@ -58,9 +58,9 @@ absl::Status run(ArrayRef<char *> words) {
   std::vector<double> times;
   double extra = 0;
   while (std::ssize(times) < repeats) {
-    Program program;
-    PLEAT_TRY(program.read(words[1]));
-    auto function = program.module().lookupSymbol<func::FuncOp>("main");
+    InputModule loaded;
+    PLEAT_TRY(loaded.read(words[1]));
+    auto function = loaded.module().lookupSymbol<func::FuncOp>("main");
     PLEAT_TRY(bindArguments(function, words.drop_front(3)));
     PassManager manager(function.getContext());
     manager.addPass(createFoldPass({.releaseInputs = true}));
@@ -68,7 +68,7 @@ absl::Status run(ArrayRef<char *> words) {
     std::ofstream("/proc/self/clear_refs") << "5"; // Resets the peak.
     double before = memoryFigure("VmRSS:");
     auto start = std::chrono::steady_clock::now();
-    if (failed(manager.run(program.module())))
+    if (failed(manager.run(loaded.module())))
       return alreadyReported();
     times.push_back(std::chrono::duration<double, std::milli>(
                         std::chrono::steady_clock::now() - start)

@@ -8,8 +8,8 @@ pleat_library(PleatArrays
   SOURCES support/Literals.cpp support/Npy.cpp
   LINK PleatEval LLVM)
 
-pleat_library(PleatProgram MLIR
-  SOURCES support/Program.cpp
+pleat_library(PleatInputModule MLIR
+  SOURCES support/InputModule.cpp
   LINK PleatPasses PleatToolSupport)
 
 # A library of kernels calls the C interface of the tool that loads it.
@@ -21,7 +21,7 @@ target_link_options(PleatKernelLibraries INTERFACE
 
 pleat_program(pleat-run MLIR
   SOURCES pleat-run.cpp
-  LINK PleatArrays PleatCodegen PleatKernelLibraries PleatProgram)
+  LINK PleatArrays PleatCodegen PleatKernelLibraries PleatInputModule)
 
 pleat_program(pleat-opt MLIR
   SOURCES pleat-opt.cpp
@@ -29,7 +29,7 @@ pleat_program(pleat-opt MLIR
 
 pleat_program(pleat-compile MLIR
   SOURCES pleat-compile.cpp
-  LINK PleatObject PleatProgram)
+  LINK PleatObject PleatInputModule)
 
 if(PLEAT_BUILD_ONNX)
   pleat_program(pleat-onnx

@@ -4,7 +4,7 @@
 #include "semantics/Errors.h"
 #include "tools/support/CommandLine.h"
 #include "tools/support/Files.h"
-#include "tools/support/Program.h"
+#include "tools/support/InputModule.h"
 
 #include "llvm/Support/FileSystem.h"
 #include "llvm/Support/InitLLVM.h"
@@ -116,15 +116,15 @@ absl::Status run(const Flags &flags) {
   PLEAT_TRY_ASSIGN(auto target,
                    createTarget({flags.target, flags.cpu, flags.features}));
 
-  Program program;
-  PLEAT_TRY(program.read(flags.file));
-  PLEAT_TRY(program.optimize(!flags.noFold));
+  InputModule loaded;
+  PLEAT_TRY(loaded.read(flags.file));
+  PLEAT_TRY(loaded.optimize(!flags.noFold));
   ObjectOptions options{flags.prefix, flags.form, flags.parallel};
   options.dispatchesOnCpu = flags.cpu.empty() && flags.features.empty();
   if (flags.stackLimit.getNumOccurrences() > 0)
     options.stackLimit = flags.stackLimit;
   std::optional<Object> object =
-      compileObject(program.module(), *target, options);
+      compileObject(loaded.module(), *target, options);
   if (!object)
     return alreadyReported();
   return writeAll(paths, {object->code, object->header});

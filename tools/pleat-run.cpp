@@ -5,10 +5,10 @@
 #include "semantics/Errors.h"
 #include "tools/support/CommandLine.h"
 #include "tools/support/Files.h"
+#include "tools/support/InputModule.h"
 #include "tools/support/KernelLibraries.h"
 #include "tools/support/Literals.h"
 #include "tools/support/Npy.h"
-#include "tools/support/Program.h"
 
 #include "mlir/Dialect/Func/IR/FuncOps.h"
 #include "mlir/Dialect/Tensor/IR/Tensor.h"
@@ -156,17 +156,17 @@ absl::Status writeOutputs(const Flags &flags, const Signature &signature,
 absl::Status run(const Flags &flags) {
   if (flags.repeat.getNumOccurrences() > 0 && flags.repeat == 0)
     return invalid("--repeat must be at least 1");
-  Program program(flags.threads);
+  InputModule loaded(flags.threads);
   PLEAT_TRY_ASSIGN(KernelRegistry kernels, flags.kernels.load());
-  program.useKernels(kernels);
-  PLEAT_TRY(program.read(flags.file));
-  PLEAT_TRY_ASSIGN(func::FuncOp entry, isolateEntry(program.module(), flags));
+  loaded.useKernels(kernels);
+  PLEAT_TRY(loaded.read(flags.file));
+  PLEAT_TRY_ASSIGN(func::FuncOp entry, isolateEntry(loaded.module(), flags));
   PLEAT_TRY_ASSIGN(std::vector<Array> inputs, readInputs(entry, flags));
 
   Clock::time_point start = Clock::now();
-  PLEAT_TRY(program.optimize(!flags.noFold));
+  PLEAT_TRY(loaded.optimize(!flags.noFold));
   auto executable = Executable::compile(
-      program.module(),
+      loaded.module(),
       {static_cast<int>(std::min<unsigned>(flags.threads, INT32_MAX))});
   if (!executable)
     return alreadyReported();

@@ -82,7 +82,7 @@ private:
   mlir::func::FuncOp source;
   Emitter emit;
   Values values;
-  Extents extents;
+  KnownExtents extents;
   SmallValues smallValues;
   /// Values of types that the dialect does not have.
   llvm::DenseMap<Value, Value> foreign;

@@ -6,8 +6,8 @@
 #ifndef PLEAT_PASSES_LOWER_FUSION_H
 #define PLEAT_PASSES_LOWER_FUSION_H
 
-#include "passes/lower/Extents.h"
 #include "passes/lower/Group.h"
+#include "passes/lower/KnownExtents.h"
 
 #include <list>
 
@@ -15,7 +15,7 @@ namespace pleat {
 
 class Fusion {
 public:
-  Fusion(Emitter &emit, Values &values, Extents &extents)
+  Fusion(Emitter &emit, Values &values, KnownExtents &extents)
       : emit(emit), values(values), extents(extents) {}
 
   /// Takes an elementwise op or a `lookup`.
@@ -37,7 +37,7 @@ private:
 
   Emitter &emit;
   Values &values;
-  Extents &extents;
+  KnownExtents &extents;
   std::list<Group> open;
   llvm::DenseMap<mlir::Value, GroupRef> groupOf;
   std::optional<GroupRef> faulting;

@@ -37,7 +37,7 @@ std::string describe(Holes &holes, FaultKind kind, Operation *op,
 
 class GroupEmitter {
 public:
-  GroupEmitter(Emitter &emit, Values &values, const Extents &extents,
+  GroupEmitter(Emitter &emit, Values &values, const KnownExtents &extents,
                const Group &group)
       : emit(emit), values(values), group(group) {
     DenseSet<Operation *> members(group.members.begin(), group.members.end());
@@ -170,7 +170,7 @@ private:
 
 } // namespace
 
-void emitGroup(Emitter &emit, Values &values, const Extents &extents,
+void emitGroup(Emitter &emit, Values &values, const KnownExtents &extents,
                const Group &group) {
   GroupEmitter(emit, values, extents, group).run();
 }

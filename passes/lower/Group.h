@@ -2,7 +2,7 @@
 #ifndef PLEAT_PASSES_LOWER_GROUP_H
 #define PLEAT_PASSES_LOWER_GROUP_H
 
-#include "passes/lower/Extents.h"
+#include "passes/lower/KnownExtents.h"
 #include "passes/lower/Values.h"
 #include "semantics/Trace.h"
 
@@ -19,7 +19,7 @@ struct Group {
 ///
 /// The loop only notes that some element faulted or needed a rare path. A
 /// second loop then redoes the work with care, or finds the first fault.
-void emitGroup(Emitter &emit, Values &values, const Extents &extents,
+void emitGroup(Emitter &emit, Values &values, const KnownExtents &extents,
                const Group &group);
 
 /// Emits an op whose operands are each one value for all elements, as scalars.

@@ -1,12 +1,12 @@
 // Broadcasts run-time extents, and remembers which must then be equal.
-#ifndef PLEAT_PASSES_LOWER_EXTENTS_H
-#define PLEAT_PASSES_LOWER_EXTENTS_H
+#ifndef PLEAT_PASSES_LOWER_KNOWNEXTENTS_H
+#define PLEAT_PASSES_LOWER_KNOWNEXTENTS_H
 
 #include "passes/lower/ArithTracer.h"
 
 namespace pleat {
 
-class Extents {
+class KnownExtents {
 public:
   struct Broadcast {
     Index extent;
@@ -61,4 +61,4 @@ private:
 
 } // namespace pleat
 
-#endif // PLEAT_PASSES_LOWER_EXTENTS_H
+#endif // PLEAT_PASSES_LOWER_KNOWNEXTENTS_H

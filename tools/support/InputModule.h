@@ -1,6 +1,6 @@
 // A module that a tool has read from a file, in order to compile it.
-#ifndef PLEAT_TOOLS_SUPPORT_PROGRAM_H
-#define PLEAT_TOOLS_SUPPORT_PROGRAM_H
+#ifndef PLEAT_TOOLS_SUPPORT_INPUTMODULE_H
+#define PLEAT_TOOLS_SUPPORT_INPUTMODULE_H
 
 #include <absl/status/status.h>
 
@@ -14,10 +14,10 @@ namespace pleat {
 class KernelRegistry;
 
 /// Prints its diagnostics on standard error.
-class Program {
+class InputModule {
 public:
   /// 0 threads means one for each core.
-  explicit Program(unsigned threads = 0);
+  explicit InputModule(unsigned threads = 0);
 
   /// Call it before `read`.
   void useKernels(const KernelRegistry &kernels);
@@ -39,4 +39,4 @@ private:
 
 } // namespace pleat
 
-#endif // PLEAT_TOOLS_SUPPORT_PROGRAM_H
+#endif // PLEAT_TOOLS_SUPPORT_INPUTMODULE_H

@@ -1,4 +1,4 @@
-#include "tools/support/Program.h"
+#include "tools/support/InputModule.h"
 
 #include "passes/Dialects.h"
 #include "passes/import/SourceText.h"
@@ -14,7 +14,7 @@ using namespace mlir;
 
 namespace pleat {
 
-Program::Program(unsigned threads)
+InputModule::InputModule(unsigned threads)
     : pool(
           llvm::ThreadPoolStrategy{.ThreadsRequested = threads, .Limit = true}),
       context(MLIRContext::Threading::DISABLED),
@@ -29,13 +29,13 @@ Program::Program(unsigned threads)
   context.printOpOnDiagnostic(false);
 }
 
-void Program::useKernels(const KernelRegistry &kernels) {
+void InputModule::useKernels(const KernelRegistry &kernels) {
   DialectRegistry registry;
   registerKernels(registry, kernels);
   context.appendDialectRegistry(registry);
 }
 
-absl::Status Program::read(StringRef path) {
+absl::Status InputModule::read(StringRef path) {
   PLEAT_TRY_ASSIGN(auto text, readFile(path));
   PLEAT_TRY_ASSIGN(text, prepareSource(std::move(text)));
   sources.AddNewSourceBuffer(std::move(text), llvm::SMLoc());
@@ -43,7 +43,7 @@ absl::Status Program::read(StringRef path) {
   return parsed ? absl::OkStatus() : alreadyReported();
 }
 
-absl::Status Program::optimize(bool fold) {
+absl::Status InputModule::optimize(bool fold) {
   PassManager manager(&context);
   if (fold)
     buildOptimizePipeline(manager, {.releaseInputs = true});

@@ -118,9 +118,11 @@ DataRef Interpreter::tabulate(Operation *op, const Shape &shape,
   Shape index(shape.size(), 0);
   for (Element &element : data.elements) {
     element = elementAt(index);
-    for (size_t axis = shape.size();
-         axis-- > 0 && ++index[axis] == shape[axis];)
+    for (size_t axis = shape.size(); axis-- > 0;) {
+      if (++index[axis] < shape[axis])
+        break;
       index[axis] = 0;
+    }
   }
   return std::make_shared<Data>(std::move(data));
 }
@@ -139,9 +141,11 @@ Element Interpreter::apply(Operation *op, const TypedOp &typed,
 
 DataRef Interpreter::runElementwise(Operation *op, const Values &operands) {
   std::optional<Shape> shape = Shape();
-  for (const DataRef &operand : operands)
-    if (!(shape = broadcast(*shape, operand->shape)))
+  for (const DataRef &operand : operands) {
+    shape = broadcast(*shape, operand->shape);
+    if (!shape)
       return fault(op);
+  }
   TypedOp typed = typedOpOf(op);
   return tabulate(op, *shape, [&](const Shape &index) {
     SmallVector<Element, kMaxArity> elements;
@@ -396,7 +400,8 @@ bool Interpreter::execute(Operation *op) {
   return data != nullptr;
 }
 
-Outcome Interpreter::run(ModuleOp module, std::vector<DataRef> arguments) && {
+Outcome Interpreter::run(ModuleOp module,
+                         const std::vector<DataRef> &arguments) && {
   outcome.results =
       runBlock(module.lookupSymbol<func::FuncOp>("main").front(), arguments)
           .value_or(Values());

@@ -63,7 +63,7 @@ public:
   bool execute(mlir::Operation *op);
 
   /// Calls `@main`.
-  Outcome run(mlir::ModuleOp module, std::vector<DataRef> arguments) &&;
+  Outcome run(mlir::ModuleOp module, const std::vector<DataRef> &arguments) &&;
 
   int64_t maxElements;
   llvm::DenseMap<mlir::Value, DataRef> values;

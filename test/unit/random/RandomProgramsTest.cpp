@@ -163,6 +163,7 @@ private:
 
   Outcome interpret(ModuleOp which) {
     std::vector<DataRef> arguments;
+    arguments.reserve(inputs.size());
     for (const Input &input : inputs)
       arguments.push_back(input.data);
     return Interpreter(2 * kMaxGeneratedElements).run(which, arguments);
@@ -307,6 +308,7 @@ private:
   Outcome call(const Executable &executable) {
     std::vector<std::vector<std::byte>> bytes;
     std::vector<Argument> arguments;
+    arguments.reserve(inputs.size());
     for (const Input &input : inputs)
       arguments.push_back(
           {bytes.emplace_back(samples::pack(input.data->elements)).data(),
@@ -331,12 +333,14 @@ private:
     int64_t requested = allocations::requested();
     if (!expect(differenceOf(call(executable), wanted)))
       return false;
-    if ((requested = allocations::requested() - requested) > 0) {
+    requested = allocations::requested() - requested;
+    if (requested > 0) {
       allocations::refuseAfter(dice.between(0, requested - 1));
       Outcome starved = call(executable);
       allocations::refuseAfter(-1);
-      if (!(starved.trap && starved.trap->kind == FaultKind::OutOfMemory) &&
-          !expect(differenceOf(starved, wanted)))
+      bool ranOut =
+          starved.trap && starved.trap->kind == FaultKind::OutOfMemory;
+      if (!ranOut && !expect(differenceOf(starved, wanted)))
         return expect("with an allocation refused, " + problem);
     }
     return expect(allocations::live() == live ? "" : "it leaks");

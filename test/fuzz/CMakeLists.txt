@@ -5,7 +5,8 @@ function(pleat_fuzzer name)
   pleat_program(${name} ${ARGN})
   target_compile_options(${name} PRIVATE -fsanitize=fuzzer)
   target_link_options(${name} PRIVATE -fsanitize=fuzzer)
-  set_target_properties(${name} PROPERTIES EXCLUDE_FROM_ALL ON)
+  set_target_properties(${name} PROPERTIES
+    EXCLUDE_FROM_ALL ON DISABLE_PRECOMPILE_HEADERS ON)
   add_dependencies(fuzzers ${name})
 endfunction()
 

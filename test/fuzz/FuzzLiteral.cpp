@@ -2,6 +2,8 @@
 #include "test/fuzz/Fuzz.h"
 #include "tools/support/Literals.h"
 
+#include "llvm/ADT/StringExtras.h"
+
 namespace pleat {
 
 static std::string print(const Array &array) {
@@ -12,7 +14,9 @@ static std::string print(const Array &array) {
 }
 
 void fuzz(std::string_view bytes) {
-  if (bytes.empty())
+  // A stated type may rightly ask for any amount of memory.
+  llvm::StringRef type = llvm::StringRef(bytes).split(':').second;
+  if (bytes.empty() || llvm::count_if(type, llvm::isDigit) > 6)
     return;
   size_t choice = static_cast<uint8_t>(bytes.front());
   const std::array<Shape, 4> shapes = {{{}, {2, 2}, {0, 3}, {kDynamic, 2}}};

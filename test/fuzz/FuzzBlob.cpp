@@ -6,6 +6,7 @@
 #include "test/fuzz/Fuzz.h"
 
 #include "mlir/Dialect/Func/IR/FuncOps.h"
+#include "mlir/IR/AsmState.h"
 
 using namespace mlir;
 

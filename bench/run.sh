@@ -18,3 +18,6 @@ if [[ ! -x $peers/bin/python ]]; then
   fi
 fi
 "$peers/bin/python" bench/compare.py "$@"
+if [[ " $* " != *" --only"* ]]; then
+  "$peers/bin/python" bench/onnx_fold.py test/onnx/Inputs/*.onnx
+fi

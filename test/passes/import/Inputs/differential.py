@@ -178,16 +178,12 @@ def function(index, case):
 def is_nan(text):
     match = re.fullmatch(r"0x(\w+) : (\w+)", text)
     infinity = {"f16": 0x7C00, "bf16": 0x7F80, "f32": 0xFF << 23, "f64": 0x7FF << 52}
-    return bool(match) and (
-        int(match[1], 16) % (1 << (FLOATS[match[2]] - 1)) > infinity[match[2]]
-    )
+    return bool(match) and (int(match[1], 16) % (1 << (FLOATS[match[2]] - 1)) > infinity[match[2]])
 
 
 def results(command, source):
     """The constant that each function returns, or None."""
-    output = subprocess.run(
-        command, input=source, capture_output=True, text=True, check=True
-    )
+    output = subprocess.run(command, input=source, capture_output=True, text=True, check=True)
     for body in output.stdout.split("func.func")[1:]:
         returned = re.search(r"return (\S+)", body)[1]
         match = re.search(re.escape(returned) + r" = arith.constant (.*)", body)

@@ -66,7 +66,8 @@ def single(mnemonic, operands, result, mode=""):
     names = ", ".join(f"%x{i}" for i in range(len(operands)))
     types = ", ".join(map(tensor, operands))
     is_test = result == "i1"
-    body = f"%{'t' if is_test else 'r'} = pleat.{mnemonic} {names} {mode} : ({types}) -> {tensor(result)}"
+    value = "t" if is_test else "r"
+    body = f"%{value} = pleat.{mnemonic} {names} {mode} : ({types}) -> {tensor(result)}"
     if is_test:
         body += f" %r = pleat.cast %t : ({tensor('i1')}) -> {tensor('i8')}"
     return operands, "i8" if is_test else result, body
@@ -127,7 +128,8 @@ def programs(types):
 
 
 def function(name, arguments, result, body):
-    return f"func.func @{name}({arguments}) -> {tensor(result)} {{ {body} return %r : {tensor(result)} }}\n"
+    given = tensor(result)
+    return f"func.func @{name}({arguments}) -> {given} {{ {body} return %r : {given} }}\n"
 
 
 def c_type(element):
@@ -175,14 +177,10 @@ def fold(path, cases):
         if text.startswith('"'):
             case["hex"] = text[3:-1]
         elif element in FLOATS and not text.startswith("0x"):
-            case["hex"] = (
-                np.full(COUNT, float(text), f"f{width(element) // 8}").tobytes().hex()
-            )
+            case["hex"] = np.full(COUNT, float(text), f"f{width(element) // 8}").tobytes().hex()
         else:
             case["hex"] = (
-                np.full(COUNT, int(text, 0) % 2 ** width(element), raw(element))
-                .tobytes()
-                .hex()
+                np.full(COUNT, int(text, 0) % 2 ** width(element), raw(element)).tobytes().hex()
             )
 
 
@@ -196,11 +194,15 @@ def write(folder, types):
             for i, element in enumerate(operands):
                 name = f"{element}_{i}_{is_mild}"
                 bits = data.setdefault(name, samples(element, is_mild))
-                constants += f'%x{i} = pleat.constant dense<"0x{bits.tobytes().hex()}"> : {tensor(element)} '
+                constants += (
+                    f'%x{i} = pleat.constant dense<"0x{bits.tobytes().hex()}"> : {tensor(element)} '
+                )
                 pointers += f"(const {c_type(element)} *){name}, "
             folded += function(f"f{len(cases)}", "", result, constants + body)
             size = COUNT * width(result) // 8
-            calls += f"  show(pleat_f{index}({pointers}({c_type(result)} *)out, &record), {size});\n"
+            calls += (
+                f"  show(pleat_f{index}({pointers}({c_type(result)} *)out, &record), {size});\n"
+            )
             cases.append({"body": body, "result": result})
     arrays = "".join(
         f"static const uint{8 * bits.itemsize}_t {name}[] = {{{', '.join(map(hex, bits))}}};\n"
@@ -209,9 +211,7 @@ def write(folder, types):
     folder.mkdir(parents=True, exist_ok=True)
     (folder / "ops.mlir").write_text(ops)
     (folder / "folded.mlir").write_text(folded)
-    (folder / "driver.c").write_text(
-        DRIVER % COUNT + f"{arrays}void test(void) {{\n{calls}}}\n"
-    )
+    (folder / "driver.c").write_text(DRIVER % COUNT + f"{arrays}void test(void) {{\n{calls}}}\n")
     fold(folder / "folded.mlir", cases)
     (folder / "expected.json").write_text(json.dumps(cases))
 
@@ -219,17 +219,12 @@ def write(folder, types):
 def elements(text, element):
     bits = np.frombuffer(bytes.fromhex(text), raw(element)).tolist()
     magnitude = (1 << width(element) - 1) - 1
-    return [
-        "nan" if b & magnitude > INFINITY.get(element, magnitude) else hex(b)
-        for b in bits
-    ]
+    return ["nan" if b & magnitude > INFINITY.get(element, magnitude) else hex(b) for b in bits]
 
 
 def check(folder):
     cases = json.loads((folder / "expected.json").read_text())
-    assert any("fault" in case for case in cases) and any(
-        "hex" in case for case in cases
-    )
+    assert any("fault" in case for case in cases) and any("hex" in case for case in cases)
     failures = []
     for case, line in zip(cases, sys.stdin.read().splitlines(), strict=True):
         if "fault" in case or "error: " in line:

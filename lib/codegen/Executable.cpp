@@ -129,7 +129,8 @@ void Executable::State::takeLargeConstants(mlir::ModuleOp lowered) {
       continue;
     // The context's own bytes may not outlive it.
     if (!constant->storage) {
-      if (!(constant->storage = allocateShared(constant->bytes())))
+      constant->storage = allocateShared(constant->bytes());
+      if (!constant->storage)
         continue;
       constant->data = std::memcpy(constant->storage.get(), constant->data,
                                    constant->bytes());

@@ -119,8 +119,9 @@ void Evaluator::run(Task &task) {
       note(std::move(*finding));
     return;
   }
-  std::shared_ptr<void> storage;
-  if (task.stores && !(storage = allocateShared(node.denseBytes()))) {
+  std::shared_ptr<void> storage =
+      task.stores ? allocateShared(node.denseBytes()) : nullptr;
+  if (task.stores && !storage) {
     node.state = NodeState::Refused;
     return;
   }

@@ -90,8 +90,9 @@ private:
     parent.resize(size);
     std::iota(parent.begin(), parent.end(), 0);
     for (uint32_t i = size; i-- > 0;) {
-      if (accepted[i] || !(needed[i] = needed[i] || isRoot(i)))
+      if (accepted[i] || !(needed[i] || isRoot(i)))
         continue;
+      needed[i] = true;
       for (uint32_t operand : candidates[i].operands) {
         needed[operand] = true;
         if (candidates[operand].bytes > 0)

@@ -1,6 +1,7 @@
 // The second stage: each fused `linalg.generic` becomes a function of `scf`
 // loops over a range of tasks. In a function of its own, its operands are known
 // not to overlap, LLVM's work on it stays small, and threads can share it.
+#include "dialect/Types.h"
 #include "passes/lower/Abi.h"
 #include "passes/lower/LoopNest.h"
 #include "passes/lower/Stages.h"
@@ -94,15 +95,9 @@ private:
   }
 
   ElementType flagType() {
-    int64_t bits = hasFlag() ? op.getBody()
-                                   ->getArguments()
-                                   .back()
-                                   .getType()
-                                   .getIntOrFloatBitWidth()
-                             : 8;
-    return *llvm::find_if(kElementTypes, [&](ElementType type) {
-      return isSigned(type) && 8 * byteWidth(type) == bits;
-    });
+    return hasFlag()
+               ? *elementTypeOf(op.getBody()->getArguments().back().getType())
+               : ElementType::I8;
   }
 
   Value addArgument(Value outer) {

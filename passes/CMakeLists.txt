@@ -14,11 +14,14 @@ pleat_library(PleatPasses MLIR
     import/FoldInPlace.cpp
     import/Import.cpp
     import/Importer.cpp
+    import/Math.cpp
     import/NodeBuilder.cpp
+    import/OpaqueDialects.cpp
     import/SourceGraph.cpp
     import/SourceText.cpp
     import/StableHlo.cpp
     import/StableHloLayout.cpp
+    import/StableHloOp.cpp
     import/StableHloStructure.cpp
     import/StableHloWindows.cpp
     import/Structured.cpp

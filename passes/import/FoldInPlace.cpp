@@ -58,12 +58,13 @@ public:
                 const InPlaceOptions &extras)
       : module(module), options(options), extras(extras),
         found(module, workersOf(module.getContext())), graph(found.graph),
-        origins(found.found.origins), reporter(module, options),
+        origins(found.subgraphs.origins), reporter(module, options),
         store(options) {}
 
   LogicalResult run() {
     int64_t bytesBefore = extras.summary ? constantBytesOf(module) : 0;
-    decisions = decideAndEvaluate(found.found, graph, found.evaluator, options);
+    decisions =
+        decideAndEvaluate(found.subgraphs, graph, found.evaluator, options);
     for (const auto &[op, reason, isError] : found.refusals) {
       if (isError)
         reporter.error(op->getLoc(),
@@ -223,7 +224,8 @@ private:
       else if (decision.left == Reason::Faults)
         noteLeft(op, "its result is undefined");
       else if (decision.left != Reason::None)
-        noteLeft(op, explain(found.found.candidates[index], decision, options));
+        noteLeft(op,
+                 explain(found.subgraphs.candidates[index], decision, options));
       else if (!decision.store || value.use_empty())
         continue;
       else if (Value constant =

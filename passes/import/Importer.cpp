@@ -190,8 +190,8 @@ absl::StatusOr<Value> Importer::conform(Value value, Type declared) {
   bool wantsTensor = purpose != Purpose::Run || isa<TensorType>(declared);
   MaybeShape shape = shapeOf(declared);
   MaybeShape found = shapeOf(value.getType());
-  bool isStill = !found || isStatic(*found);
-  if (shape && isStatic(*shape) && isStill &&
+  bool lacksDynamicExtent = !found || isStatic(*found);
+  if (shape && isStatic(*shape) && lacksDynamicExtent &&
       (found != shape || (wantsTensor && !isa<TensorType>(value.getType()))))
     value = BroadcastToOp::create(*this, value, asArray(*shape));
 

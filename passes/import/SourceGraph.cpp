@@ -17,7 +17,7 @@ class SourceFinder {
 public:
   SourceFinder(ModuleOp module, SourceGraph &result)
       : module(module), result(result), graph(result.graph),
-        candidates(result.found.candidates),
+        candidates(result.subgraphs.candidates),
         builder(module.getContext(), graph, result.evaluator) {}
 
   void run() {
@@ -105,13 +105,13 @@ private:
 
   void bind(Value value, uint32_t candidate) {
     candidateOf[value] = candidate;
-    scope[value] = result.found.origins[candidate].node;
+    scope[value] = result.subgraphs.origins[candidate].node;
   }
 
   uint32_t add(Operation *op, NodeId first, NodeId node, Candidate candidate,
                SourceGraph::Source source) {
     candidate.bytes = graph[node].storedBytes();
-    result.found.origins.push_back({op, candidates.size(), first, node});
+    result.subgraphs.origins.push_back({op, candidates.size(), first, node});
     result.sources.push_back(source);
     candidates.push_back(std::move(candidate));
     return candidates.size() - 1;

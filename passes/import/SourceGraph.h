@@ -33,7 +33,7 @@ struct SourceGraph {
 
   Graph graph;
   Evaluator evaluator;
-  ConstantSubgraphs found;
+  ConstantSubgraphs subgraphs;
   std::vector<Source> sources;
   std::vector<Refusal> refusals;
   /// The nodes that fault just where a mapping says an op is undefined.

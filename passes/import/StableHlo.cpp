@@ -1,11 +1,9 @@
-// The elementwise ops. Where the specification is silent, they follow XLA.
+// The mapping, and its elementwise ops. Where the specification is silent, they
+// follow XLA.
 #include "passes/import/StableHlo.h"
 
 #include "dialect/Constants.h"
 #include "passes/import/Expansions.h"
-#include "semantics/Faults.h"
-
-#include "llvm/ADT/StringExtras.h"
 
 using namespace mlir;
 
@@ -283,81 +281,6 @@ class StableHloMapping final : public BuiltinMapping {
 };
 
 } // namespace
-
-absl::Status HloOp::expectOperands(size_t count) const {
-  if (size() != count)
-    return invalid("it takes {} operands, but has {}", count, size());
-  return absl::OkStatus();
-}
-
-absl::Status HloOp::expectResultShape(ArrayRef<int64_t> shape) const {
-  if (failed(verifyCompatibleShape(shape, resultType().getShape())))
-    return invalid("it gives the shape {}, but is declared as {}",
-                   wording::list(shape), toString(resultType()));
-  return absl::OkStatus();
-}
-
-absl::StatusOr<int64_t> HloOp::integer(StringRef name) const {
-  auto attribute = op->getAttrOfType<IntegerAttr>(name);
-  if (!attribute || attribute.getValue().getBitWidth() == 0 ||
-      !attribute.getValue().isSignedIntN(64))
-    return invalid("it needs an integer '{}'", name.str());
-  return attribute.getValue().getSExtValue();
-}
-
-absl::StatusOr<int64_t> HloOp::axis(StringRef name, int64_t rank) const {
-  PLEAT_TRY_ASSIGN(int64_t axis, integer(name));
-  PLEAT_TRY(checkAxes(axis, rank, name));
-  return axis;
-}
-
-absl::StatusOr<Axes> HloOp::list(StringRef name,
-                                 std::optional<size_t> size) const {
-  Axes entries;
-  // Padding is `dense`, as every list was in older releases of StableHLO.
-  auto dense = op->getAttrOfType<DenseIntElementsAttr>(name);
-  if (auto array = op->getAttrOfType<DenseI64ArrayAttr>(name))
-    llvm::append_range(entries, array.asArrayRef());
-  else if (dense && dense.getElementType().isSignlessInteger(64) &&
-           dense.size() <= 2 * kMaxRank)
-    llvm::append_range(entries, dense.getValues<int64_t>());
-  else
-    return invalid("it needs an array<i64> '{}'", name.str());
-  if (size && entries.size() != *size)
-    return invalid("'{}' needs {} entries, but has {}", name.str(), *size,
-                   entries.size());
-  return entries;
-}
-
-absl::StatusOr<Axes> HloOp::field(StringRef name, StringRef key) const {
-  std::string printed = text(name);
-  if (!StringRef(printed).starts_with("#"))
-    return invalid("it needs the attribute '{}'", name.str());
-  Axes entries;
-  StringRef current;
-  for (StringRef rest = StringRef(printed).split('<').second;
-       !(rest = rest.ltrim(" \t\n,=[]>")).empty();) {
-    StringRef word = rest.take_front(rest.find_first_of(" \t\n,=[]>"));
-    rest = rest.drop_front(word.size());
-    if (llvm::isAlpha(word.front()))
-      current = word;
-    else if (current == key && word.getAsInteger(10, entries.emplace_back()))
-      return invalid("'{}' has '{}', which is no integer", key.str(),
-                     word.str());
-  }
-  return entries;
-}
-
-absl::Status checkAxes(ArrayRef<int64_t> axes, int64_t rank, StringRef name) {
-  for (auto [i, axis] : llvm::enumerate(axes)) {
-    if (axis < 0 || axis >= rank)
-      return invalid("'{}' names axis {}, but the rank is {}", name.str(), axis,
-                     rank);
-    if (llvm::is_contained(axes.take_front(i), axis))
-      return invalid("'{}' names axis {} twice", name.str(), axis);
-  }
-  return absl::OkStatus();
-}
 
 const Mapping &stableHloMapping() {
   static const StableHloMapping mapping;

@@ -2,8 +2,6 @@
 #include "passes/import/Expansions.h"
 #include "passes/import/StableHlo.h"
 
-#include <fmt/ranges.h>
-
 using namespace mlir;
 
 namespace pleat {
@@ -174,23 +172,6 @@ Mapped realDynamicSlice(const HloOp &x) {
 }
 
 } // namespace
-
-Mapped give(const HloOp &x, Expr result) {
-  if (shapeOf(result.value.getType()))
-    PLEAT_TRY(x.expectResultShape(result.shape()));
-  return Values{result};
-}
-
-absl::Status expectScalarLike(const HloOp &x, size_t scalar, size_t other) {
-  if (x.typeOf(scalar).getRank() != 0 || x[scalar].type() != x[other].type())
-    return invalid("operand {} must be a tensor<{}>", scalar,
-                   nameOf(x[other].type()));
-  return absl::OkStatus();
-}
-
-Axes join(ArrayRef<int64_t> front, ArrayRef<int64_t> back) {
-  return llvm::to_vector_of<int64_t>(llvm::concat<const int64_t>(front, back));
-}
 
 HloRule hloLayoutRule(StringRef name) {
   if (!name.consume_front("stablehlo."))

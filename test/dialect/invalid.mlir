@@ -429,3 +429,59 @@ func.func @f(%a: i7) {
   pleat.keep %a : i7
   return
 }
+
+// -----
+
+func.func @f(%x: f32, %z: i8) {
+  // expected-error @+1 {{unknown rounding mode 'up'; the modes are half_even, half_away}}
+  %r = pleat.quantize %x, %x, %z rounding<up> : (f32, f32, i8) -> i8
+  return
+}
+
+// -----
+
+func.func @f(%a: i1) {
+  // expected-error @+1 {{'pleat.bitcast' op does not take i1; it takes i8}}
+  %r = pleat.bitcast %a : (i1) -> i8
+  return
+}
+
+// -----
+
+func.func @f(%a: tensor<1x2xi64>) {
+  // expected-error @+1 {{needs a 1-D integer tensor as its shape, but got tensor<1x2xi64>}}
+  %r = pleat.iota %a axis<0> : (tensor<1x2xi64>) -> tensor<*xi8>
+  return
+}
+
+// -----
+
+func.func @f(%a: tensor<2xui64>, %b: tensor<2xi8>) {
+  // expected-error @+1 {{'pleat.concat' op has no common type for ui64 and i8}}
+  %r = pleat.concat %a, %b axis<0> : (tensor<2xui64>, tensor<2xi8>) -> tensor<4xi64>
+  return
+}
+
+// -----
+
+func.func @f(%a: tensor<2xf32>) {
+  // expected-error @+1 {{axis -2 is out of range for rank 1}}
+  %r = pleat.concat %a axis<-2> : tensor<2xf32>
+  return
+}
+
+// -----
+
+func.func @f(%a: tensor<2xf32>) {
+  // expected-error @+1 {{axis 1 is out of range for rank 1}}
+  %r = pleat.slice %a axes<1> : tensor<2xf32>
+  return
+}
+
+// -----
+
+func.func @f(%a: tensor<2xi32>) {
+  // expected-error @+1 {{axis 1 is out of range for rank 1}}
+  %r = pleat.gather %a, %a axis<1> : tensor<2xi32>
+  return
+}

@@ -66,3 +66,8 @@ func.func @unmet(%x: f32) {
 
 // expected-error @+1 {{cannot pass the attribute 'mixed' to a kernel}}
 pleat.custom "trace"() {mixed = [1, "a"]} : () -> ()
+
+// -----
+
+// expected-error @+1 {{input 0 is missing, and must be i32}}
+pleat.custom "sums"() : () -> ()

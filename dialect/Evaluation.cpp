@@ -79,9 +79,12 @@ OpFoldResult detail::fold(Operation *op, ArrayRef<Attribute> attributes) {
 
   Graph graph;
   SmallVector<NodeId> operands;
-  for (Attribute attribute : attributes) {
-    absl::StatusOr<Constant> constant =
-        readConstant(cast<TypedAttr>(attribute));
+  for (auto [attribute, operand] : llvm::zip(attributes, op->getOperands())) {
+    auto typed = cast<TypedAttr>(attribute);
+    // `llvm.mlir.constant` may have another type than its attribute.
+    if (typed.getType() != operand.getType())
+      return nullptr;
+    absl::StatusOr<Constant> constant = readConstant(typed);
     if (!constant.ok())
       return nullptr;
     operands.push_back(constant->addTo(graph));

@@ -24,6 +24,15 @@ func.func @leaves_a_fault_silently() -> i32 {
   return %r : i32
 }
 
+// The operand is -1, though its attribute has the bits of 255.
+// CHECK-LABEL: @leaves_a_constant_of_another_type
+// CHECK: pleat.add
+func.func @leaves_a_constant_of_another_type() -> i32 {
+  %a = llvm.mlir.constant(-1 : i8) : i32
+  %r = pleat.add %a, %a : i32
+  return %r : i32
+}
+
 // Only the op that cannot fault may leave a loop that might never run.
 // HOIST-LABEL: @speculation
 // HOIST: pleat.add {{.*}} overflow<wrap>

@@ -197,6 +197,10 @@ Value layoutIdentity(Operation *op, RewriterBase &rewriter) {
   Operation *inner = x.getDefiningOp();
   if (!inner || inner->getName() != op->getName() || canFault(inner))
     return nullptr;
+  // A computed shape may be the last use of an op that can fault.
+  for (Value bound : boundsOf(inner))
+    if (!constantAttributeOf(bound))
+      return nullptr;
   if (inner->getOperand(0).getType() == type)
     return inner->getOperand(0);
   return rewriter

@@ -60,3 +60,14 @@ func.func @times_zero(%x: i32) -> i32 {
   %r = pleat.mul %square, %zero : i32
   return %r : i32
 }
+
+// CHECK-LABEL: @fault_behind_a_shape
+// CHECK: pleat.div
+func.func @fault_behind_a_shape(%x: tensor<2x2xi32>, %y: tensor<?x4xi32>) -> tensor<4x1xi32> {
+  %quotient = pleat.div %y, %y : tensor<?x4xi32>
+  %shape = pleat.shape_of %quotient : (tensor<?x4xi32>) -> tensor<2xi64>
+  %width = pleat.slice %shape start<1> : (tensor<2xi64>) -> tensor<1xi64>
+  %flat = pleat.reshape %x, %width : (tensor<2x2xi32>, tensor<1xi64>) -> tensor<4xi32>
+  %r = pleat.reshape %flat : (tensor<4xi32>) -> tensor<4x1xi32>
+  return %r : tensor<4x1xi32>
+}

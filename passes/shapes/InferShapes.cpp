@@ -28,12 +28,21 @@ constexpr size_t kMaxCallDepth = 64;
 constexpr size_t kMaxSpecializations = 4096;
 constexpr int kMaxNestedTrials = 3;
 
-/// `value` before any casts that only forget what is known of it.
+/// A type that is rebuilt from a shape would lose its encoding.
+bool hasEncoding(Type type) {
+  auto ranked = dyn_cast<RankedTensorType>(type);
+  return ranked && ranked.getEncoding();
+}
+
+/// `value` before any casts that only forget what is known of its shape.
 Value exact(Value value) {
+  // In a graph region, casts may form a cycle.
+  SmallPtrSet<Operation *, 4> seen;
   while (auto cast = value.getDefiningOp<tensor::CastOp>()) {
     TensorType from = cast.getSource().getType();
-    if (cast.getType().hasRank() &&
-        !tensor::preservesStaticInformation(cast.getType(), from))
+    if (hasEncoding(from) || !seen.insert(cast).second ||
+        (cast.getType().hasRank() &&
+         !tensor::preservesStaticInformation(cast.getType(), from)))
       break;
     value = cast.getSource();
   }
@@ -134,8 +143,13 @@ private:
       refine(value, type);
   }
 
+  /// A nested symbol table has names of its own.
+  bool seesModule(func::CallOp call) {
+    return call->getParentWithTrait<OpTrait::SymbolTable>() == module;
+  }
+
   func::FuncOp calleeOf(func::CallOp call) {
-    if (call->getParentOfType<ModuleOp>() != module)
+    if (!seesModule(call))
       return nullptr;
     return symbols.lookup<func::FuncOp>(call.getCallee());
   }
@@ -192,7 +206,7 @@ private:
     Value source = exact(cast.getSource());
     MaybeShape from = shapeOf(source.getType());
     MaybeShape to = shapeOf(cast.getType());
-    if (!from || !to || exact(cast) != cast)
+    if (!from || !to || hasEncoding(cast.getType()) || exact(cast) != cast)
       return;
     if (absl::StatusOr<Shape> both = meetShapes(*from, *to); both.ok()) {
       cast->setOperand(0, source);
@@ -336,7 +350,8 @@ private:
           clone && !left.lookup(to))
         clone.setName(renamed[from] = to);
     module.walk([&](func::CallOp call) {
-      if (StringAttr name = renamed.lookup(call.getCalleeAttr().getAttr()))
+      if (StringAttr name = renamed.lookup(call.getCalleeAttr().getAttr());
+          name && seesModule(call))
         call.setCallee(name);
     });
   }

@@ -65,7 +65,11 @@ private:
   };
 
   void addCalls(Operation *root, const Path *path) {
-    root->walk([&](func::CallOp call) { agenda.emplace_back(call, path); });
+    root->walk([&](func::CallOp call) {
+      // A nested symbol table has names of its own.
+      if (call->getParentWithTrait<OpTrait::SymbolTable>() == module)
+        agenda.emplace_back(call, path);
+    });
   }
 
   void enter(func::FuncOp function) {

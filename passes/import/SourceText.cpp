@@ -49,23 +49,7 @@ absl::Status checkNesting(StringRef text, StringRef name) {
   return absl::OkStatus();
 }
 
-} // namespace
-
-absl::StatusOr<std::unique_ptr<MemoryBuffer>>
-prepareSource(std::unique_ptr<MemoryBuffer> source) {
-  if (mlir::isBytecode(*source))
-    return source;
-  StringRef text = source->getBuffer();
-  StringRef name = source->getBufferIdentifier();
-  if (text.starts_with("\xFF\xFE") || text.starts_with("\xFE\xFF"))
-    return invalid("{}:1: the file is UTF-16; save it as UTF-8", name.str());
-  PLEAT_TRY(checkNesting(text, name));
-  std::optional<std::string> packed = packJaxBools(text);
-  if (packed)
-    text = *packed;
-  if (!text.consume_front("\xEF\xBB\xBF") && !packed && !text.contains('\r'))
-    return source;
-
+std::string withUnixLineEnds(StringRef text) {
   std::string clean;
   for (StringRef rest = text; !rest.empty();) {
     auto [line, next] = rest.split('\r');
@@ -74,7 +58,27 @@ prepareSource(std::unique_ptr<MemoryBuffer> source) {
       clean += '\n';
     rest = next;
   }
-  return MemoryBuffer::getMemBufferCopy(clean, name);
+  return clean;
+}
+
+} // namespace
+
+absl::StatusOr<std::unique_ptr<MemoryBuffer>>
+prepareSource(std::unique_ptr<MemoryBuffer> source) {
+  if (mlir::isBytecode(*source))
+    return source;
+  StringRef text = source->getBuffer();
+  std::string name = source->getBufferIdentifier().str();
+  if (text.starts_with("\xFF\xFE") || text.starts_with("\xFE\xFF"))
+    return invalid("{}:1: the file is UTF-16; save it as UTF-8", name);
+  std::optional<std::string> packed = packJaxBools(text);
+  if (packed)
+    text = *packed;
+  if (text.consume_front("\xEF\xBB\xBF") || packed || text.contains('\r'))
+    source = MemoryBuffer::getMemBufferCopy(withUnixLineEnds(text), name);
+  // This comes last, because a lone CR ends a comment too.
+  PLEAT_TRY(checkNesting(source->getBuffer(), name));
+  return source;
 }
 
 } // namespace pleat

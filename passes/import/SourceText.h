@@ -11,7 +11,7 @@ namespace pleat {
 /// MLIR's parser and passes recurse on nested brackets and regions.
 inline constexpr int kMaxNesting = 256;
 
-/// Drops a byte-order mark and the CR of each CRLF, respells JAX's bool
+/// Drops a byte-order mark, ends every line in LF, respells JAX's bool
 /// constants, and refuses text that is nested too deeply. Lines keep their
 /// numbers. Bytecode passes unchanged. An error begins with its location.
 absl::StatusOr<std::unique_ptr<llvm::MemoryBuffer>>

@@ -6,6 +6,10 @@
 // RUN: pleat-opt --mlir-print-debuginfo < %t.bom | cmp %t.clean -
 // RUN: not pleat-run %t.bom --input 0 2>&1 | FileCheck %s
 
+// A lone CR ends a comment, so what follows counts toward the nesting.
+// RUN: %python -c "print('// a comment\r' + '[' * 300)" | not pleat-opt 2>&1 | FileCheck %s --check-prefix=DEEP
+// DEEP: <stdin>:2: the nesting is past the limit
+
 // RUN: iconv -f UTF-8 -t UTF-16 %s | not pleat-opt 2>&1 | FileCheck %s --check-prefix=WIDE
 // WIDE: the file is UTF-16; save it as UTF-8
 

@@ -51,12 +51,14 @@ Expr exp2(Expr x) { return x.like(2).apply(Pow, x); }
 template <int base>
 Expr logarithm(Expr given) {
   constexpr double kLog = base == 2 ? std::numbers::ln2 : std::numbers::ln10;
+  // A subnormal is too coarse to pass for a power of 10.
+  constexpr int kSmallest = base == 2 ? -1074 : -307;
   constexpr int kLargest = base == 2 ? 1023 : 308;
   Expr x = given.cast(ElementType::F64);
   Expr result = x.apply(Log) / kLog;
   if (!given.is(kSetOf<double>))
     return result.cast(given.element());
-  Expr whole = result.apply(Round).apply(Min, kLargest);
+  Expr whole = result.apply(Round).apply(Clamp, kSmallest, kLargest);
   return eq(x.like(base).apply(Pow, whole), x).select(whole, result);
 }
 

@@ -66,7 +66,7 @@ private:
       Operation *previous = op->getPrevNode();
       absl::StatusOr<bool> rewritten = rewriteHloStructure(op);
       // What its regions held is still to be imported.
-      if (rewritten.value_or(false))
+      if (rewritten.value_or(false) && !block->empty())
         cursor = previous ? previous->getNextNode() : &block->front();
       status = rewritten.value_or(true) ? rewritten.status() : replace(op);
     }

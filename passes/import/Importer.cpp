@@ -7,6 +7,7 @@
 #include "mlir/Dialect/ControlFlow/IR/ControlFlowOps.h"
 #include "mlir/Dialect/Tensor/IR/Tensor.h"
 #include "mlir/IR/TypeUtilities.h"
+#include "llvm/ADT/ScopeExit.h"
 #include "llvm/Support/SaveAndRestore.h"
 
 using namespace mlir;
@@ -135,6 +136,14 @@ Mapped Importer::applyBody(Region &body, ValueRange arguments) {
   for (auto [parameter, argument] : llvm::zip(body.getArguments(), arguments))
     if (argument)
       values.map(parameter, argument);
+  // A body that fails stays in the IR, and what stood for its values is erased.
+  llvm::scope_exit forgetBody([&] {
+    for (Operation &op : body.front())
+      for (Value result : op.getResults())
+        values.erase(result);
+    for (Value parameter : body.getArguments())
+      values.erase(parameter);
+  });
 
   auto isScalar = [](Type type) { return shapeOf(type) == Shape(); };
   // An unregistered op's region need not define a value before its use.
@@ -169,11 +178,6 @@ Mapped Importer::applyBody(Region &body, ValueRange arguments) {
   Values yielded;
   for (Value value : body.front().back().getOperands())
     yielded.push_back(values.lookupOrDefault(value));
-  for (Operation &op : body.front())
-    for (Value result : op.getResults())
-      values.erase(result);
-  for (Value parameter : body.getArguments())
-    values.erase(parameter);
   return yielded;
 }
 

@@ -235,6 +235,23 @@ Mapped mapConstant(const HloOp &x) {
   return Values{ConstantOp::create(x.importer, value)};
 }
 
+/// In a body, a whole tensor stands for a value of rank 0.
+bool hasTensorForScalar(const HloOp &x) {
+  return llvm::any_of(llvm::seq(x.size()), [&](size_t i) {
+    return x.typeOf(i).getRank() == 0 && !x[i].shape().empty();
+  });
+}
+
+/// The layout rules would move that tensor's elements, and not the scalar.
+Mapped mapLayoutOfScalar(const HloOp &x, StringRef name) {
+  if (x.size() == 1 && x.typeOf(0) == x.resultType() &&
+      llvm::is_contained({"stablehlo.broadcast", "stablehlo.broadcast_in_dim",
+                          "stablehlo.reshape", "stablehlo.transpose"},
+                         name))
+    return Values{x[0]};
+  return unsupported("it is not elementwise");
+}
+
 class StableHloMapping final : public BuiltinMapping {
   Mapped build(Importer &importer, Operation *op,
                ValueRange operands) const override {
@@ -264,7 +281,11 @@ class StableHloMapping final : public BuiltinMapping {
                             name))
       return invalid("it takes no region");
     HloOp x(importer, op, operands);
-    return row ? mapElementwise(x, *row, broadcasts) : rule(x);
+    if (row)
+      return mapElementwise(x, *row, broadcasts);
+    if (hasTensorForScalar(x) && name != "stablehlo.bitcast_convert")
+      return mapLayoutOfScalar(x, name);
+    return rule(x);
   }
 
   Value createConstant(OpBuilder &builder, Operation *op,

@@ -13,6 +13,7 @@ pleat_library(PleatOnnx
     fold/Evaluator.cpp
     fold/Functions.cpp
     fold/Plan.cpp
+    fold/Reporter.cpp
     fold/Rewrite.cpp
     graph/Dim.cpp
     graph/Graph.cpp

@@ -89,7 +89,6 @@ private:
 
   const Analysis &analysis;
   GraphBuilder builder;
-
   Terms terms;
 };
 

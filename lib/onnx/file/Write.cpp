@@ -33,10 +33,14 @@ struct Layout {
   int64_t size = 0;
 };
 
+absl::Status tooLarge() {
+  return malformed("the folded model is past protobuf's limit of 2 GB");
+}
+
 absl::StatusOr<Layout> layOutModel(const Model &model) {
   Layout layout;
   if (model.message->ByteSizeLong() > kMaxModelBytes)
-    return malformed("the folded model is past protobuf's limit of 2 GB");
+    return tooLarge();
   Bytes skeleton = Bytes::of(model.message->SerializeAsString());
   ONNX_LET(pieces, cutAtRawData(skeleton.view, [&](std::string_view rawData) {
              return model.payloadAt(rawData).size;
@@ -160,7 +164,7 @@ absl::Status writeModel(Model &model, const std::string &path, const Host &host,
     ONNX_LET(rest, layOutModel(model));
     layout = std::move(rest);
     if (layout.size > kMaxModelBytes)
-      return malformed("the folded model is past protobuf's limit of 2 GB");
+      return tooLarge();
     if (!data.parts.empty())
       summary.dataFile = dataPath;
   }

@@ -216,7 +216,7 @@ std::string Analysis::obstacleTo(const Node &node, bool isKernel) const {
     return "it dequantizes a stored weight; set fold-dequantize to fold it";
 
   // A result that is only an intermediate is not held to the growth limits, but
-  // it still takes time.
+  // it still takes time. Sizes are compared in eighths, so no sum overflows.
   int64_t limit = std::max<int64_t>(options.maxGrowth, 256 << 20) / 8 +
                   graph.model.fileBytes;
   bool areSplats = givesSplat(node, isKernel);
@@ -233,7 +233,7 @@ std::string Analysis::obstacleTo(const Node &node, bool isKernel) const {
     isTooLarge |= !isFoldableShape(output->staticShape()) ||
                   (!areSplats && output->denseBytes() / 8 > limit);
   }
-  return isTooLarge ? "it needs more work or memory than folding may take" : "";
+  return isTooLarge ? kPastLimits : "";
 }
 
 void Analysis::evaluateOutputs(Node &node, bool isKernel) {
@@ -259,7 +259,6 @@ void Analysis::evaluateOutputs(Node &node, bool isKernel) {
     if (!operand->isConstant() && !operand->isBlocked)
       return;
     areConstant &= operand->isConstant();
-
     areSmall &= operand->tensor && isSmall(*operand);
   }
 
@@ -287,14 +286,15 @@ void Analysis::evaluateOutputs(Node &node, bool isKernel) {
 void Analysis::visitCall(Node &node, Scope &callee) {
   for (size_t i = 0; i < callee.inputs.size(); ++i) {
     Value *argument = i < node.inputs.size() ? node.inputs[i] : nullptr;
-    // An argument that is left out is left out wherever it is passed on.
     if (argument && argument->isConstant() && isSmall(*argument))
       evaluator.force(*argument);
-    if (argument)
+    if (argument) {
       copyFacts(*argument, *callee.inputs[i]);
-    else
-      for (Node *inner : callee.nodes)
-        std::ranges::replace(inner->inputs, callee.inputs[i], nullptr);
+      continue;
+    }
+    // An argument that is left out is left out wherever it is passed on.
+    for (Node *inner : callee.nodes)
+      std::ranges::replace(inner->inputs, callee.inputs[i], nullptr);
   }
   markLive(callee, [](const Node &) { return false; });
   ++callDepth;

@@ -28,19 +28,6 @@ std::vector<Value *> pendingCone(Value &value) {
 
 } // namespace
 
-void Reporter::say(std::string_view severity, const Node &node,
-                   std::string_view text) {
-  auto [line, isNew] =
-      said.insert(fmt::format("{}: {}: {}", severity, node.describe(), text));
-  if (isNew)
-    print(*line);
-}
-
-void Reporter::leaveFaulty(Node &node, const std::string &fault) {
-  node.whyLeft = fault;
-  say("warning", node, fault + "; the node is left as it is");
-}
-
 void block(Node &node) {
   for (Value *output : node.outputs)
     if (output && std::exchange(output->isPending, false))
@@ -51,14 +38,14 @@ Evaluator::Evaluator(FloatFaults floatFaults, Reporter &reporter)
     : floatFaults(floatFaults), reporter(reporter) {}
 
 const Context &Evaluator::context() {
-  if (!shared) {
-    shared.emplace(ContextOptions{[this](const Diagnostic &diagnostic) {
+  if (!lazyContext) {
+    lazyContext.emplace(ContextOptions{[this](const Diagnostic &diagnostic) {
       diagnostics.push_back(diagnostic);
     }});
     // The registry is empty, so no name can clash.
-    registerKernels(shared->kernels()).IgnoreError();
+    registerKernels(lazyContext->kernels()).IgnoreError();
   }
-  return *shared;
+  return *lazyContext;
 }
 
 absl::StatusOr<Term> Evaluator::emit(GraphBuilder &builder, Terms &terms,
@@ -131,7 +118,7 @@ absl::StatusOr<Tensor> Evaluator::attempt(std::span<Value *const> cone,
   ONNX_CHECK(status);
   ONNX_LET(result, program.constantResult(0));
   if (!result)
-    return unsupported("it needs more work or memory than folding may take");
+    return unsupported(kPastLimits);
   return *result;
 }
 

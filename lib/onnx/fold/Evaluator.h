@@ -2,26 +2,14 @@
 #ifndef PLEAT_ONNX_FOLD_EVALUATOR_H
 #define PLEAT_ONNX_FOLD_EVALUATOR_H
 
+#include "onnx/fold/Reporter.h"
 #include "onnx/ops/Emitter.h"
-
-#include <absl/container/flat_hash_set.h>
 
 namespace pleat::onnx {
 
-/// Tells the user of nodes, and never says a thing twice.
-class Reporter {
-public:
-  explicit Reporter(std::function<void(const std::string &)> print)
-      : print(std::move(print)) {}
-
-  void say(std::string_view severity, const Node &node, std::string_view text);
-  /// Warns that the node is wrong, and stays.
-  void leaveFaulty(Node &node, const std::string &fault);
-
-private:
-  std::function<void(const std::string &)> print;
-  absl::flat_hash_set<std::string> said;
-};
+/// Why a node is left, if it is past a limit.
+inline constexpr const char *kPastLimits =
+    "it needs more work or memory than folding may take";
 
 /// Makes run-time values of a node's pending outputs.
 void block(Node &node);
@@ -52,7 +40,8 @@ private:
   FloatFaults floatFaults;
   Reporter &reporter;
   std::vector<Diagnostic> diagnostics;
-  std::optional<Context> shared;
+  /// Made on first use, as many models need none.
+  std::optional<Context> lazyContext;
 };
 
 } // namespace pleat::onnx

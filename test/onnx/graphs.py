@@ -64,6 +64,16 @@ class Scopes(ToolTest):
         for each in folded.node[:2]:
             self.assert_same(constants_of(folded)[each.input[1]], f32([3, 6]))
 
+    def test_inlined_nodes_have_distinct_names(self):
+        def choice(source, output):
+            nodes = [node("Neg", source, "t", name="n0"), node("Exp", "t", "r", name="n1")]
+            branch = graph(nodes, [declare("r", [2])])
+            return node("If", "c", output, then_branch=branch, else_branch=branch)
+
+        nodes = [choice("x", "a"), choice("a", "b"), node("Abs", "b", "y", name="n0")]
+        names = [each.name for each in self.check(graph(nodes, [Y], [X], c=True)).graph.node]
+        self.assertEqual((len(set(names)), names[1], names[4]), (5, "n1", "n0"))
+
     def test_a_loop_sees_outer_constants(self):
         nodes = [
             node("Identity", "go", "again"),

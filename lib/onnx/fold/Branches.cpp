@@ -45,6 +45,7 @@ std::vector<Node *> Analysis::inlineBranch(Node &node, Scope &branch) {
 
   for (Node *inner : nodes) {
     inner->scope = &scope;
+    inner->isInlined = true;
     for (Value *output : inner->outputs) {
       if (!output)
         continue;

@@ -47,6 +47,7 @@ public:
     if (scope.graph)
       removeInitializers();
     dropBranchIdentities();
+    renameInlinedNodes();
     for (Node *node : scope.nodes) {
       if (node->isLive && !isHoistedConstant(*node)) {
         keep(*node);
@@ -93,6 +94,17 @@ private:
         result.isInlined = node.isLive = false;
       }
     }
+  }
+
+  /// Runtimes refuse a graph in which two nodes have one name.
+  void renameInlinedNodes() {
+    Names taken;
+    for (const Node *node : scope.nodes)
+      if (node->isLive && !node->isInlined)
+        taken.note(node->message->name());
+    for (Node *node : scope.nodes)
+      if (node->isLive && node->isInlined && !node->message->name().empty())
+        node->message->set_name(taken.fresh(node->message->name()));
   }
 
   /// An initializer is visible to the subgraphs of earlier nodes too.

@@ -110,6 +110,8 @@ struct Node {
   bool mayFault = false;
   /// It has been seen to overflow.
   bool wraps = false;
+  /// It came out of a branch, so another node may have its name.
+  bool isInlined = false;
   /// An `Identity` that passes on the result of an inlined branch.
   bool standsForIf = false;
   std::string whyLeft;

@@ -275,6 +275,12 @@ class Growth(ToolTest):
         body = graph(nodes, "y", zero=i64(0), end=i64(2**50), one=i64(1))
         self.assertEqual(self.fold(body).graph, body)
 
+    def test_an_intermediate_past_the_limit_is_no_error(self):
+        nodes = [node("Add", "column row", "sum"), node("ReduceMax", "sum", "y", axes=[1])]
+        ramp = np.arange(9000).astype(np.float16)
+        body = graph(nodes, "y", column=ramp[:, None], row=ramp[None])
+        self.assertEqual(self.fold(body).graph, body)
+
     def test_a_weight_is_replaced(self):
         w = weight(1000, 700)
         nodes = [node("Transpose", "w", "t"), node("Mul", "t half", "y")]

@@ -25,6 +25,20 @@ bool givesSplat(const Node &node, bool isKernel) {
       data, [](const Value *operand) { return !operand || isSplat(*operand); });
 }
 
+/// Pleat may refuse to hold a huge intermediate, and only trying tells. An op
+/// that needs all of one is a kernel, or has a smaller result.
+bool mayPassLimits(const Value &output, bool isKernel) {
+  constexpr int64_t kSafeElements = int64_t{1} << 26;
+  int64_t count = *countOf(*output.staticShape());
+  return std::ranges::any_of(
+      output.producer->operands(), [&](const Value *operand) {
+        if (!operand || (operand->tensor && !operand->tensor->isSplat))
+          return false;
+        int64_t needed = *countOf(*operand->staticShape());
+        return needed > kSafeElements && (isKernel || needed > count);
+      });
+}
+
 Tensor tensorOfLanes(const Value &value, const Ints &elements) {
   std::string bytes;
   for (const int64_t &element : elements)
@@ -272,6 +286,7 @@ void Analysis::evaluateOutputs(Node &node, bool isKernel) {
   for (Value *output : node.outputs) {
     if (!output || !output->isPending)
       continue;
+    node.mayFault |= mayPassLimits(*output, isKernel);
     bool isFill = givesSplat(node, isKernel);
     if (isFill || (areSmall && isSmall(*output)))
       evaluator.force(*output);

@@ -107,6 +107,7 @@ struct Node {
 
   size_t operandLimit = SIZE_MAX;
   bool isLive = false;
+  /// Evaluating it may fail, so that cannot wait until the model is written.
   bool mayFault = false;
   /// It has been seen to overflow.
   bool wraps = false;

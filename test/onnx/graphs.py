@@ -217,6 +217,16 @@ class Shapes(ToolTest):
         fixed = self.fold(body, "--input-shape=a:5", "--input-shape=b:3").graph
         self.assert_same(constants_of(fixed)["y"], [2])
 
+    def test_a_shape_that_runtimes_disagree_on_is_not_folded(self):
+        window = {"kernel_shape": [3], "strides": [2], "dilations": [2]}
+        for doubtful, shape in [
+            (node("MaxPool", "x", "a", auto_pad="SAME_UPPER", **window), [1, 1, 4]),
+            (node("NonZero", "x", "a"), []),
+        ]:
+            nodes = [doubtful, node("Shape", "a", "s"), node("Gather", "s i", "y")]
+            body = graph(nodes, "y", [declare("x", shape)], i=i64(-1 if shape else 0))
+            self.assertEqual(self.fold(body).graph, body)
+
     def test_malformed_nodes_are_left(self):
         for bad in [
             node("Conv", "x x", "y", strides=[0, 0]),

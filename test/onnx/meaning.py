@@ -83,7 +83,14 @@ class Floats(ToolTest):
         self.assert_folds("Clip", [x], f32([-top, top]))
         self.assert_folds("Clip", [x, None, f32(1)], f32([-top, 1]))
         self.assert_folds("Clip", [x], f32([0, top]), 7, min=0.0)
+        self.assert_folds("Clip", [x], x, 7, min=-np.inf, max=np.inf)
         self.assert_folds("Clip", [f16(x)], f16([-65504, 65504]))
+
+    def test_a_range_of_doubtful_length_is_left(self):
+        # ONNX Runtime gives four elements, and exact arithmetic three.
+        body = graph([node("Range", "a b a", "y")], "y", a=f32(0.1), b=f32(0.4))
+        self.assertEqual(ops_of(self.fold(body, "--explain").graph), ["Range"])
+        self.assertIn("how a runtime rounds", self.stderr)
 
     def test_gelu(self):
         # The normal distribution function at 0 and at ±1.
@@ -186,6 +193,27 @@ class Import(ToolTest):
         tiled = np.tile(x.reshape(3, 1, 2, 3), [2, 1, 1, 2])
         self.assert_same(e, tiled.transpose(0, 3, 1, 2).reshape(36, 2))
         self.assert_same(g, i64([[0, 1, 2]] * 2))
+
+    def test_backward_slices_of_a_dynamic_axis(self):
+        # The results are ONNX Runtime's.
+        for start, stop, wanted in [
+            (-1, 2**63 - 1, [3, 2, 1]),
+            (1, 2**31 - 1, [2, 1]),
+            (-9, -(2**63), [1]),
+            (2, 0, [3, 2]),
+        ]:
+            nodes = [node("Slice", "x a b _ c", "y"), node("Slice", "x p q _ r", "z")]
+            inputs = [declare("x", ["n"]), *(declare(name, [1], INT64) for name in "pqr")]
+            bounds = i64([[start], [stop], [-1]])
+            body = graph(nodes, "y z", inputs, **dict(zip("abc", bounds, strict=True)))
+            for found in self.import_and_run(body, [f32([1, 2, 3]), *bounds]):
+                self.assert_same(found, f32(wanted))
+
+    def test_a_range_of_large_integers(self):
+        body = graph([node("Range", "a b c", "y")], "y", [declare(n, [], INT64) for n in "abc"])
+        for bounds in [(2**62, 2**62 + 5, 2), (7, 0, -3), (3, 0, 1)]:
+            (found,) = self.import_and_run(body, i64(bounds))
+            self.assert_same(found, i64(range(*bounds)))
 
     def test_integers_wrap(self):
         body = graph([node("Mul", "x x", "y")], "y", [declare("x", [1], INT64)])

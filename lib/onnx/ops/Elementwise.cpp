@@ -2,6 +2,7 @@
 #include "onnx/ops/Rules.h"
 
 #include <cfloat>
+#include <cmath>
 
 namespace pleat::onnx {
 namespace {
@@ -102,9 +103,9 @@ absl::Status clip(Call &call) {
   double low = -limit;
   double high = limit;
   if (std::optional<float> bound = call.floatAttribute("min"))
-    low = std::max<double>(low, *bound);
+    low = std::isinf(*bound) ? *bound : std::max<double>(low, *bound);
   if (std::optional<float> bound = call.floatAttribute("max"))
-    high = std::min<double>(high, *bound);
+    high = std::isinf(*bound) ? *bound : std::min<double>(high, *bound);
   // Exporters give bounds the shape [1], which must not add an axis.
   call.result(call.in(0).type, call.in(0).shape, [=](Emitter &e) {
     Term x = e.in(0);

@@ -22,6 +22,9 @@ absl::Status transpose(Call &call) {
   return absl::OkStatus();
 }
 
+/// ONNX Runtime reads these stops as "to the end", in either direction.
+constexpr int64_t kOpenStops[] = {INT32_MAX, INT64_MAX};
+
 struct Bounds {
   /// ONNX clamps a backward slice's start to 0, where Python would take
   /// nothing. Afterwards the two agree.
@@ -31,8 +34,7 @@ struct Bounds {
                       step > 0 ? extent : extent - 1);
     };
     start = clamp(start, 0);
-    // ONNX Runtime reads the largest integers as "to the end", either way.
-    bool isOpen = step < 0 && (stop == INT64_MAX || stop == INT32_MAX);
+    bool isOpen = step < 0 && std::ranges::count(kOpenStops, stop) != 0;
     stop = isOpen ? -1 : clamp(stop, step > 0 ? 0 : -1);
     int64_t span = step > 0 ? stop - start : start - stop;
     if (stop < 0)
@@ -42,6 +44,21 @@ struct Bounds {
 
   int64_t start, stop, step;
 };
+
+/// The run-time form of `Bounds::clampTo`, for a slice that may go backwards.
+Term sliceEitherWay(Emitter &e, const Ints &axes) {
+  auto input = [&](size_t i) { return e.cast(e.in(i), ElementType::I64); };
+  Term start = input(1), stop = input(2), step = input(4);
+  Term extents = e.builder.gather(e.builder.shapeOf(e.in(0)), e.list(axes), 0);
+  start = e.apply(Max, {start, e.apply(Neg, {extents})});
+  Term isBackward = e.apply(Lt, {step, e.list({0})});
+  for (int64_t open : kOpenStops) {
+    Term isOpen =
+        e.apply(And, {isBackward, e.apply(Eq, {stop, e.list({open})})});
+    stop = e.apply(Select, {isOpen, e.list({INT64_MIN}), stop});
+  }
+  return e.builder.slice(e.in(0), start, stop, step, axes);
+}
 
 absl::Status slice(Call &call) {
   auto read = [&](std::string_view name, size_t input) -> std::optional<Lanes> {
@@ -70,12 +87,15 @@ absl::Status slice(Call &call) {
   if (stops->size() != count || steps->size() != count || axes.size() != count)
     return malformed("its starts, ends, axes and steps differ in length");
 
-  Ints lists[3];
+  Ints knownStarts, knownStops, knownSteps;
+  bool mayGoBackwards = false, areClamped = true;
   for (size_t i = 0; i < count; ++i) {
     const Lane &start = (*starts)[i], &stop = (*stops)[i], &step = (*steps)[i];
     if (step == 0)
       return malformed("it has a step of 0");
     Dim &dim = shape[axes[i]];
+    mayGoBackwards |= !isNonNegative(step);
+    areClamped &= dim.isKnown();
     bool isWhole =
         start == 0 && step == 1 &&
         (stop == dim || (isKnown(stop) && stop->factor >= INT32_MAX));
@@ -88,20 +108,22 @@ absl::Status slice(Call &call) {
       dim = bounds.clampTo(dim.factor);
     else if (!isWhole)
       dim = call.symbols.fresh();
-    lists[0].push_back(bounds.start);
-    lists[1].push_back(bounds.stop);
-    lists[2].push_back(bounds.step);
+    knownStarts.push_back(bounds.start);
+    knownStops.push_back(bounds.stop);
+    knownSteps.push_back(bounds.step);
   }
 
-  bool areKnown = lists[0].size() == count;
-  if (!areKnown && !(call.has(1) && call.has(2)))
+  bool areKnown = knownStarts.size() == count;
+  if ((!areKnown || mayGoBackwards) && !(call.has(1) && call.has(2)))
     return malformed("it lacks its starts or its ends");
   Value &result = call.result(call.in(0).type, shape, [=](Emitter &e) {
     if (count == 0)
       return e.in(0);
+    if (mayGoBackwards && !(areKnown && areClamped))
+      return sliceEitherWay(e, axes);
     if (areKnown)
-      return e.builder.slice(e.in(0), e.list(lists[0]), e.list(lists[1]),
-                             e.list(lists[2]), axes);
+      return e.builder.slice(e.in(0), e.list(knownStarts), e.list(knownStops),
+                             e.list(knownSteps), axes);
     return e.builder.slice(e.in(0), e.in(1), e.in(2),
                            e.has(4) ? std::optional(e.in(4)) : std::nullopt,
                            axes);
@@ -110,7 +132,7 @@ absl::Status slice(Call &call) {
     if (std::optional<Lanes> lanes = call.lanes(0)) {
       result.lanes.emplace();
       for (int64_t i = 0; i < shape[0].factor; ++i)
-        result.lanes->push_back((*lanes)[lists[0][0] + i * lists[2][0]]);
+        result.lanes->push_back((*lanes)[knownStarts[0] + i * knownSteps[0]]);
     }
   return absl::OkStatus();
 }

@@ -135,6 +135,22 @@ absl::Status inferAs(Call &call, const proto::NodeProto &node) {
 
 absl::Status infer(Call &call) { return inferAs(call, *call.node.message); }
 
+bool padsToSame(Call &call) {
+  return call.stringAttribute("auto_pad").value_or("").starts_with("SAME");
+}
+
+void forgetSpatialExtents(Call &call) {
+  for (Value *output : call.node.outputs)
+    if (output && output->shape)
+      for (size_t axis = 2; axis < output->shape->size(); ++axis)
+        (*output->shape)[axis] = call.symbols.fresh();
+}
+
+/// Of a scalar, the specification gives no rows and ONNX Runtime gives one.
+absl::Status nonZero(Call &call) {
+  return call.rank(0) == 0 ? absl::OkStatus() : infer(call);
+}
+
 absl::Status convolution(Call &call) {
   const Value &weights = call.in(call.node.is("QLinearConv") ? 3 : 1);
   if (call.rank(0) < 3 ||
@@ -142,12 +158,9 @@ absl::Status convolution(Call &call) {
     return malformed("the ranks of its input and its weights are wrong");
   ONNX_CHECK(infer(call));
   // The library's version of this case differs from the runtimes'.
-  Value &result = *call.node.outputs.front();
-  if (call.node.is("ConvTranspose") && result.shape &&
-      call.stringAttribute("auto_pad").value_or("").starts_with("SAME") &&
+  if (call.node.is("ConvTranspose") && padsToSame(call) &&
       !call.intsAttribute("output_shape"))
-    for (size_t axis = 2; axis < result.shape->size(); ++axis)
-      (*result.shape)[axis] = call.symbols.fresh();
+    forgetSpatialExtents(call);
   return absl::OkStatus();
 }
 
@@ -161,6 +174,11 @@ absl::Status pool(Call &call) {
     if (attribute.name() != "p" && attribute.name() != "count_include_pad")
       *node.add_attribute() = attribute;
   ONNX_CHECK(inferAs(call, node));
+  // ONNX Runtime pads as if the window were not dilated.
+  if (padsToSame(call) &&
+      std::ranges::any_of(call.intsAttribute("dilations").value_or(Ints()),
+                          [](int64_t dilation) { return dilation > 1; }))
+    forgetSpatialExtents(call);
   if (call.intAttribute("ceil_mode").value_or(0) == 0)
     return absl::OkStatus();
 
@@ -204,6 +222,7 @@ void addLibraryRules(Rules &rules) {
   add(2, convolution, {"Conv", "ConvInteger", "ConvTranspose"});
   add(8, convolution, {"QLinearConv"});
   add(1, pool, {"AveragePool", "LpPool", "MaxPool"});
+  add(1, nonZero, {"NonZero"});
   add(0, infer, {"RandomNormal", "RandomUniform"});
   add(1, infer,
       {"ArgMax",
@@ -220,7 +239,6 @@ void addLibraryRules(Rules &rules) {
        "GlobalMaxPool",
        "GridSample",
        "LSTM",
-       "NonZero",
        "OneHot",
        "RNN",
        "RandomNormalLike",

@@ -101,9 +101,15 @@ absl::StatusOr<Dim> rangeLength(Call &call) {
 
   __int128_t length = 0;
   if (isFloat(start->type)) {
-    double steps =
-        std::ceil((limit->at(0).toDouble() - start->at(0).toDouble()) /
-                  delta->at(0).toDouble());
+    double span = limit->at(0).toDouble() - start->at(0).toDouble();
+    double step = delta->at(0).toDouble();
+    double steps = std::ceil(span / step);
+    // ONNX Runtime rounds the span to the type, and NumPy need not.
+    if (start->type == F32 &&
+        steps != std::ceil(static_cast<float>(span) / step)) {
+      call.leave("its length depends on how a runtime rounds");
+      return call.symbols.fresh();
+    }
     length = steps <= 0 ? 0 : steps < 0x1p63 ? __int128_t(steps) : INT64_MAX;
   } else {
     __int128_t step = delta->at(0).toInt64();
@@ -121,8 +127,13 @@ Term rangeOf(Emitter &e) {
     return e.cast(e.reshape(e.in(i), {}), to);
   };
   Term length = e.outputShape([&] {
-    Term span = e.apply(Sub, {input(1, F64), input(0, F64)});
-    Term steps = e.apply(Ceil, {e.apply(Div, {span, input(2, F64)})});
+    // Rounding the negated quotient down rounds it up, for integers too.
+    ElementType wide = isFloat(type) ? F64 : I64;
+    Term back = e.apply(Sub, {input(0, wide), input(1, wide)});
+    Term quotient = isFloat(type)
+                        ? e.apply(Floor, {e.apply(Div, {back, input(2, wide)})})
+                        : e.apply(FloorDiv, {back, input(2, wide)});
+    Term steps = e.apply(Neg, {quotient});
     return e.reshape(e.cast(e.apply(Max, {steps, e.number(0, steps)}), I64),
                      {1});
   });

@@ -6,13 +6,10 @@
 #include "tools/support/Files.h"
 #include "tools/support/InputModule.h"
 
-#include "llvm/Support/FileSystem.h"
 #include "llvm/Support/InitLLVM.h"
-#include "llvm/Support/Path.h"
 
 using namespace pleat;
 namespace cl = llvm::cl;
-namespace fs = llvm::sys::fs;
 
 namespace {
 
@@ -63,34 +60,18 @@ struct Flags {
       cl::value_desc("bytes"), cl::cat(category)};
 };
 
-/// The same for two paths to one file, whether or not it exists yet.
-std::string resolved(llvm::StringRef path) {
-  llvm::SmallString<128> real;
-  if (path == "-")
-    return path.str();
-  if (!fs::real_path(path, real))
-    return std::string(real);
-  llvm::StringRef folder = llvm::sys::path::parent_path(path);
-  if (fs::real_path(folder.empty() ? "." : folder, real))
-    return path.str();
-  llvm::sys::path::append(real, llvm::sys::path::filename(path));
-  return std::string(real);
-}
-
 absl::Status checkPaths(const Flags &flags, llvm::ArrayRef<std::string> paths) {
   for (const std::string &path : paths) {
     if (path.empty())
       return invalid("the name of an output is empty");
-    if (path != "-" && resolved(path) == resolved(flags.file))
-      return invalid("'{}' is the input, and would be lost", path);
+    PLEAT_TRY(checkKeepsInput(path, flags.file));
   }
-  if (paths.size() > 1 && resolved(paths[0]) == resolved(paths[1]) &&
-      resolved(paths[0]) != "/dev/null")
+  if (paths.size() > 1 &&
+      (replaces(paths[0], paths[1]) || llvm::all_of(paths, isStandardOutput)))
     return invalid("-o and --header both name '{}'", paths[0]);
   return absl::OkStatus();
 }
 
-/// Replaces no file until all are written.
 absl::Status writeAll(llvm::ArrayRef<std::string> paths,
                       llvm::ArrayRef<llvm::StringRef> contents) {
   std::vector<std::unique_ptr<OutputFile>> files;
@@ -98,13 +79,9 @@ absl::Status writeAll(llvm::ArrayRef<std::string> paths,
     PLEAT_TRY_ASSIGN(auto file, OutputFile::open(path));
     files.push_back(std::move(file));
   }
-  for (auto [file, content] : llvm::zip(files, contents)) {
+  for (auto [file, content] : llvm::zip(files, contents))
     file->stream() << content;
-    PLEAT_TRY(file->finish());
-  }
-  for (auto &file : files)
-    PLEAT_TRY(file->commit());
-  return absl::OkStatus();
+  return commitAll(files);
 }
 
 absl::Status run(const Flags &flags) {

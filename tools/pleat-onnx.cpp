@@ -68,8 +68,8 @@ absl::StatusOr<InputShapes> parseShapes(llvm::ArrayRef<std::string> words) {
     std::vector<int64_t> extents;
     for (llvm::StringRef part : parts) {
       int64_t &extent = extents.emplace_back(kDynamic);
-      isValid &=
-          part == "?" || (!part.trim().getAsInteger(10, extent) && extent >= 0);
+      isValid &= part.trim() == "?" ||
+                 (!part.trim().getAsInteger(10, extent) && extent >= 0);
     }
     if (!isValid)
       return malformed("--input-shape takes NAME:1,3,224,224, not '{}'",
@@ -83,17 +83,18 @@ absl::StatusOr<InputShapes> parseShapes(llvm::ArrayRef<std::string> words) {
 struct Job {
   absl::Status run(const std::string &command) {
     if (command == "import") {
+      ONNX_CHECK(checkKeepsInput(output, input));
       ONNX_LET(text, importModel(input, shapes, host));
       ONNX_LET(sink, open(output.empty() ? "-" : output, std::ssize(text)));
       ONNX_CHECK(sink(text));
-      return commit();
+      return commitAll(files);
     }
     if (command != "fold")
       return malformed("the command is fold or import, not '{}'", command);
     if (output.empty())
       return malformed("fold needs an output file: -o OUT.onnx");
     ONNX_LET(summary, foldModel(input, output, shapes, options, host));
-    ONNX_CHECK(commit());
+    ONNX_CHECK(commitAll(files));
     report = fmt::format("nodes: {} -> {}\nbytes: {} -> {}\n",
                          summary.nodesBefore, summary.nodesAfter,
                          summary.bytesBefore, summary.bytesAfter);
@@ -110,15 +111,6 @@ struct Job {
       file.stream() << bytes;
       return file.stream().has_error() ? file.finish() : absl::OkStatus();
     });
-  }
-
-  /// Replaces no file until all are whole.
-  absl::Status commit() {
-    for (const auto &file : files)
-      ONNX_CHECK(file->finish());
-    for (const auto &file : files)
-      ONNX_CHECK(file->commit());
-    return absl::OkStatus();
   }
 
   std::string input;
@@ -153,9 +145,9 @@ int main(int argc, char **argv) {
                                cl::desc("fold|import"), own);
   cl::opt<std::string> input(cl::Positional, cl::Required, cl::desc("<model>"),
                              own);
-  cl::opt<std::string> output("o",
-                              cl::desc("The output, which may be the input"),
-                              cl::value_desc("file"), own);
+  cl::opt<std::string> output(
+      "o", cl::desc("The output; for fold, it may be the input"),
+      cl::value_desc("file"), own);
   cl::list<std::string> shapes(
       "input-shape",
       cl::desc("Fix an input's shape; ? leaves an extent as it is"),
@@ -181,7 +173,7 @@ int main(int argc, char **argv) {
                         cl::desc("Say why each constant node is left"), own);
   parseCommandLine(argc, argv, kOverview, category);
 
-  Job job{input, output};
+  Job job{input, isStandardOutput(output) ? "-" : output.getValue()};
   job.options = {.maxGrowth = int64_t(std::min<uint64_t>(maxGrowth, INT64_MAX)),
                  .maxTotalGrowth =
                      int64_t(std::min<uint64_t>(maxTotalGrowth, INT64_MAX)),
@@ -189,7 +181,6 @@ int main(int argc, char **argv) {
                  .explain = explain,
                  .foldDequantize = foldDequantize};
   absl::Status status = run(job, command, shapes);
-  bool modelIsOnStdout = output == "-" || output == "/dev/stdout";
-  (modelIsOnStdout ? llvm::errs() : llvm::outs()) << job.report;
+  (isStandardOutput(output) ? llvm::errs() : llvm::outs()) << job.report;
   return finishTool("pleat-onnx", status);
 }

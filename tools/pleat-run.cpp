@@ -145,17 +145,27 @@ absl::Status writeOutputs(const Flags &flags, const Signature &signature,
                    << StringRef(static_cast<const char *>(result.data),
                                 *elementCount(result.shape) *
                                     byteWidth(type.element));
+    // So that results which share a pipe stay in order.
     PLEAT_TRY(file->finish());
     files.push_back(std::move(file));
   }
-  for (auto &file : files)
-    PLEAT_TRY(file->commit());
+  return commitAll(files);
+}
+
+absl::Status checkFlags(const Flags &flags) {
+  if (flags.repeat.getNumOccurrences() > 0 && flags.repeat == 0)
+    return invalid("--repeat must be at least 1");
+  for (size_t i = 0; i < flags.outputs.size(); ++i) {
+    PLEAT_TRY(checkKeepsInput(flags.outputs[i], flags.file));
+    for (size_t earlier = 0; earlier < i; ++earlier)
+      if (replaces(flags.outputs[i], flags.outputs[earlier]))
+        return invalid("--output names '{}' twice", flags.outputs[i]);
+  }
   return absl::OkStatus();
 }
 
 absl::Status run(const Flags &flags) {
-  if (flags.repeat.getNumOccurrences() > 0 && flags.repeat == 0)
-    return invalid("--repeat must be at least 1");
+  PLEAT_TRY(checkFlags(flags));
   InputModule loaded(flags.threads);
   PLEAT_TRY_ASSIGN(KernelRegistry kernels, flags.kernels.load());
   loaded.useKernels(kernels);

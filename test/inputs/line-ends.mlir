@@ -4,6 +4,8 @@
 // RUN: pleat-opt --mlir-print-debuginfo < %t.crlf | cmp %t.clean -
 // RUN: pleat-opt --mlir-print-debuginfo < %t.cr | cmp %t.clean -
 // RUN: pleat-opt --mlir-print-debuginfo < %t.bom | cmp %t.clean -
+// RUN: pleat-compile - --emit asm -o %t.s < %s
+// RUN: pleat-compile - --emit asm -o - < %t.bom | cmp %t.s -
 // RUN: not pleat-run %t.bom --input 0 2>&1 | FileCheck %s
 
 // A lone CR ends a comment, so what follows counts toward the nesting.

@@ -117,6 +117,12 @@ class BrokenFiles(ToolTest):
             body.initializer.append(helper.make_tensor("w", element, [2], values))
             self.assertEqual(list(constants_of(self.fold(body).graph)["y"]), values * 2)
 
+    def test_an_import_keeps_the_model(self):
+        self.save(self.BODY)
+        self.run_tool("pleat-onnx", "import", "in.onnx", "-o", "./in.onnx", status=1)
+        self.assertIn("is the input, and would be lost", self.stderr)
+        self.assertEqual(onnx.load(str(self.folder / "in.onnx")).graph, self.BODY)
+
     def test_a_failed_write_keeps_the_old_file(self):
         self.save(self.BODY)
         before = (self.folder / "in.onnx").read_bytes()

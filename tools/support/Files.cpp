@@ -20,7 +20,35 @@ absl::Status cannot(std::string_view verb, std::string_view path,
   return invalid("cannot {} '{}': {}", verb, path, error.message());
 }
 
+/// The same for two paths to one file, whether or not it exists yet.
+std::string resolved(llvm::StringRef path) {
+  llvm::SmallString<128> real;
+  if (!fs::real_path(path, real))
+    return std::string(real);
+  llvm::StringRef folder = llvm::sys::path::parent_path(path);
+  if (fs::real_path(folder.empty() ? "." : folder, real))
+    return path.str();
+  llvm::sys::path::append(real, llvm::sys::path::filename(path));
+  return std::string(real);
+}
+
 } // namespace
+
+bool isStandardOutput(llvm::StringRef path) {
+  return path == "-" || path == "/dev/stdout";
+}
+
+bool replaces(llvm::StringRef output, llvm::StringRef other) {
+  bool isInPlace = isStandardOutput(output) ||
+                   (fs::exists(output) && !fs::is_regular_file(output));
+  return !isInPlace && other != "-" && resolved(output) == resolved(other);
+}
+
+absl::Status checkKeepsInput(llvm::StringRef output, llvm::StringRef input) {
+  if (replaces(output, input))
+    return invalid("'{}' is the input, and would be lost", output.str());
+  return absl::OkStatus();
+}
 
 absl::StatusOr<std::unique_ptr<llvm::MemoryBuffer>>
 readFile(llvm::StringRef path) {
@@ -37,8 +65,10 @@ OutputFile::open(llvm::StringRef path) {
   fs::file_status status;
   bool exists = !fs::status(path, status);
   std::error_code error;
-  if (path == "-" || (exists && !fs::is_regular_file(status))) {
-    file->output = std::make_unique<llvm::raw_fd_ostream>(path, error);
+  // If standard output is a file, others may be writing to it too.
+  if (isStandardOutput(path) || (exists && !fs::is_regular_file(status))) {
+    file->output = std::make_unique<llvm::raw_fd_ostream>(
+        isStandardOutput(path) ? "-" : path, error);
     if (error)
       return cannot("write", path, error);
     return file;
@@ -100,6 +130,14 @@ absl::Status OutputFile::commit() {
   if (std::error_code error = fs::rename(temporary, path))
     return cannot("write", path, error);
   llvm::sys::DontRemoveFileOnSignal(std::exchange(temporary, ""));
+  return absl::OkStatus();
+}
+
+absl::Status commitAll(llvm::ArrayRef<std::unique_ptr<OutputFile>> files) {
+  for (const auto &file : files)
+    PLEAT_TRY(file->finish());
+  for (const auto &file : files)
+    PLEAT_TRY(file->commit());
   return absl::OkStatus();
 }
 

@@ -4,7 +4,7 @@
 
 #include <absl/status/statusor.h>
 
-#include "llvm/ADT/STLFunctionalExtras.h"
+#include "llvm/ADT/ArrayRef.h"
 #include "llvm/Support/MemoryBuffer.h"
 #include "llvm/Support/raw_ostream.h"
 
@@ -13,6 +13,15 @@ namespace pleat {
 /// "-" is standard input.
 absl::StatusOr<std::unique_ptr<llvm::MemoryBuffer>>
 readFile(llvm::StringRef path);
+
+bool isStandardOutput(llvm::StringRef path);
+
+/// Whether writing `output` would replace the file `other`, which need not
+/// exist yet. A device or a pipe is never replaced.
+bool replaces(llvm::StringRef output, llvm::StringRef other);
+
+/// Fails if writing `output` would replace the tool's input.
+absl::Status checkKeepsInput(llvm::StringRef output, llvm::StringRef input);
 
 /// Output that appears whole or not at all. "-" is standard output, and a
 /// device or a pipe is written in place.
@@ -41,6 +50,9 @@ private:
   int descriptor = -1;
   std::unique_ptr<llvm::raw_fd_ostream> output;
 };
+
+/// Replaces no file until all are whole.
+absl::Status commitAll(llvm::ArrayRef<std::unique_ptr<OutputFile>> files);
 
 } // namespace pleat
 

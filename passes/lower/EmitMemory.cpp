@@ -95,10 +95,13 @@ Count Emitter::checkedCount(ElementType type, const Indices &sizes) {
   return count;
 }
 
+Index Emitter::addressOf(Value memref) {
+  return indexOf(memref::ExtractAlignedPointerAsIndexOp::create(*this, memref)
+                     .getResult());
+}
+
 void Emitter::checkAllocated(const View &view, Index count) {
-  Index address = indexOf(
-      memref::ExtractAlignedPointerAsIndexOp::create(*this, view.buffer->memref)
-          .getResult());
+  Index address = addressOf(view.buffer->memref);
   check((address == 0) & (count != 0), FaultKind::OutOfMemory,
         [&](Holes &holes) {
           return wording::outOfMemory(holes.list(view.sizes), view.type);
@@ -181,6 +184,10 @@ View Emitter::makeDense(const View &view) {
   return view.isDense ? view : copyOf(view);
 }
 
+View Emitter::makeWhole(const View &view) {
+  return view.isWhole() ? view : copyOf(view);
+}
+
 void Emitter::copy(const View &from, const View &to) {
   ifRunning([&] {
     map(from, to, 1, {}, [&](const Symbols &values) {
@@ -217,6 +224,11 @@ Symbol Emitter::load(const View &view, const Indices &index) {
   return fromMemory(
       memref::LoadOp::create(*this, view.buffer->flat, positionOf(view, index)),
       view.type);
+}
+
+Symbol Emitter::loadIfRunning(const View &view, const Indices &index) {
+  return ifRunning(view.type, [&] { return Symbols{load(view, index)}; })
+      .front();
 }
 
 void Emitter::store(const Symbol &value, const View &view,

@@ -77,6 +77,14 @@ void Emitter::ifRunning(function_ref<void()> body) {
   });
 }
 
+void Emitter::onlyIf(Condition condition, function_ref<void()> body) {
+  Symbols after = when(condition, {status.rep}, [&] {
+    body();
+    return Symbols{status.rep};
+  });
+  status = Status::from(after.front());
+}
+
 void Emitter::forEach(
     const Indices &sizes, Symbols carried,
     function_ref<Symbols(const Indices &, const Symbols &)> body) {

@@ -45,6 +45,8 @@ public:
   Symbols ifRunning(llvm::ArrayRef<ElementType> types,
                     llvm::function_ref<Symbols()> body);
   void ifRunning(llvm::function_ref<void()> body);
+  /// Runs `body`, which may fault, if `condition` holds.
+  void onlyIf(Condition condition, llvm::function_ref<void()> body);
 
   /// Visits each index in row-major order, carrying the status and `carried`.
   void
@@ -65,14 +67,19 @@ public:
   /// A slot at the top of the function.
   mlir::Value stackSlot(mlir::MemRefType type);
   void freeDeadBuffers();
+  Index addressOf(mlir::Value memref);
 
   /// A whole view, as a row-major memref of `type`.
   mlir::Value asMemRef(const View &view, mlir::MemRefType type);
-  /// `view` if it is dense, or else a dense copy.
+  /// `view` if it is dense, or whole; else a copy, which is both.
   View makeDense(const View &view);
+  View makeWhole(const View &view);
   View copyOf(const View &view, bool mayUseStack = true);
   /// Converts the elements if the types differ.
   void copy(const View &from, const View &to);
+
+  /// Gives 0 after a fault, when the memory may be missing.
+  Symbol loadIfRunning(const View &view, const Indices &index);
 
   // Elements. Use these only inside of `ifRunning`.
 

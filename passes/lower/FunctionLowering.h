@@ -67,6 +67,7 @@ private:
   Indices sizesOf(mlir::Type type, mlir::ValueRange dynamicSizes);
   Indices checkedIndex(const Indices &sizes, mlir::ValueRange index);
   View checkedWindow(View view, mlir::OffsetSizeAndStrideOpInterface op);
+  /// The value itself if nothing else can see it change, or else a copy.
   View writable(Operation *user, Value value);
   View generate(Value result, const Indices &sizes, mlir::Block &body);
   View lowerPad(mlir::tensor::PadOp op);
@@ -74,8 +75,6 @@ private:
   // Other dialects.
   void lowerLinalg(mlir::linalg::LinalgOp op);
   void lowerOpaque(Operation *op);
-  Value toForeign(Value lowered, mlir::Type type);
-  Value fromForeign(Value value);
   /// What an op gives when a fault has made the code skip it.
   Value placeholder(mlir::Type type);
 

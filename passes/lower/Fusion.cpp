@@ -31,8 +31,7 @@ bool looksAlike(const Indices &a, const Indices &b) {
 
 Indices Fusion::resultSizes(Operation *op) {
   Indices sizes;
-  for (Value operand :
-       op->getOperands().drop_front(isa<LookupOp>(op) ? 1 : 0)) {
+  for (Value operand : elementOperandsOf(op)) {
     Indices next = values[operand].sizes;
     Indices joined(std::max(sizes.size(), next.size()), 1);
     std::copy_backward(sizes.begin(), sizes.end(), joined.end());
@@ -100,7 +99,7 @@ void Fusion::add(Operation *op) {
   bool isLookup = isa<LookupOp>(op);
   if (isLookup)
     finish(op->getOperand(0));
-  OperandRange operands = op->getOperands().drop_front(isLookup ? 1 : 0);
+  OperandRange operands = elementOperandsOf(op);
   SmallVector<std::optional<Element>, kMaxArity> literals;
   for (Value operand : operands) {
     const std::optional<Symbol> &uniform = values[operand].uniform;
@@ -120,12 +119,7 @@ void Fusion::add(Operation *op) {
       const View &view = values[operand];
       elements.push_back(
           view.uniform ? *view.uniform
-                       : emit.ifRunning(view.type,
-                                        [&] {
-                                          return Symbols{emit.load(
-                                              view, Indices(view.rank(), 0))};
-                                        })
-                             .front());
+                       : emit.loadIfRunning(view, Indices(view.rank(), 0)));
     }
     if (facts.canFault)
       finishFaultingGroup();

@@ -8,11 +8,8 @@ using namespace mlir;
 namespace pleat {
 namespace {
 
-using Rank = Num<Traced, int32_t>;
-
-OperandRange elementOperandsOf(Operation *op) {
-  return op->getOperands().drop_front(isa<LookupOp>(op) ? 1 : 0);
-}
+/// Of an op among the members of its group.
+using Position = Num<Traced, int32_t>;
 
 Symbol traceOp(Emitter &emit, Values &values, TracedMachine &machine,
                Operation *op, const Symbols &operands) {
@@ -67,14 +64,12 @@ public:
       outputViews.push_back(values.allocateFor(output, group.sizes));
     emit.ifRunning([&] {
       Condition isSuspect = outputs.empty() ? true : compute(Pace::Fast);
-      Symbols status = emit.when(isSuspect, {emit.status.rep}, [&] {
+      emit.onlyIf(isSuspect, [&] {
         if (needsCare)
           compute(Pace::Careful);
         if (group.facts.canFault)
           findFirstFault();
-        return Symbols{emit.status.rep};
       });
-      emit.status = Emitter::Status::from(status.front());
     });
     for (auto [output, view] : llvm::zip_equal(outputs, outputViews))
       values.define(output, std::move(view));
@@ -129,29 +124,30 @@ private:
         });
   }
 
-  /// A later element wins only with an earlier op.
+  /// The first op that faults, at its first index: so a later element replaces
+  /// the record only if an earlier op faults on it.
   void findFirstFault() {
     emit.forEach(
-        group.sizes, {Rank(INT32_MAX).rep},
+        group.sizes, {Position(INT32_MAX).rep},
         [&](const Indices &index, const Symbols &carried) {
           Symbols loaded;
           for (const View &view : inputViews)
             loaded.push_back(emit.load(view, index));
-          Rank earliest = Rank::from(carried.front());
-          int32_t rank = 0;
+          Position earliest = Position::from(carried.front());
+          int32_t position = 0;
           traceMembers(
               loaded, Pace::Careful,
               [&](Operation *op, const Symbols &operands,
                   const TracedMachine &m) {
                 for (const auto &fault : m.faults) {
-                  Condition wins = fault.holds & (earliest > rank);
+                  Condition wins = fault.holds & (earliest > position);
                   auto site = emit.record(wins, fault.kind, [&](Holes &holes) {
                     return describe(holes, fault.kind, op, operands, index);
                   });
                   emit.status = select(wins, site, emit.status);
-                  earliest = select(wins, rank, earliest);
+                  earliest = select(wins, position, earliest);
                 }
-                ++rank;
+                ++position;
               });
           return Symbols{earliest.rep};
         });
@@ -164,11 +160,16 @@ private:
   std::vector<View> inputViews;
   SmallVector<Value> outputs;
   std::vector<View> outputViews;
+  /// The bytes of the widest operand.
   int64_t width = 1;
   bool needsCare = false;
 };
 
 } // namespace
+
+OperandRange elementOperandsOf(Operation *op) {
+  return op->getOperands().drop_front(isa<LookupOp>(op) ? 1 : 0);
+}
 
 void emitGroup(Emitter &emit, Values &values, const KnownExtents &extents,
                const Group &group) {

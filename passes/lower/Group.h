@@ -15,6 +15,9 @@ struct Group {
   OpFacts facts;
 };
 
+/// The operands that are read element by element: all but a table.
+mlir::OperandRange elementOperandsOf(mlir::Operation *op);
+
 /// Emits the group and defines the values that others read.
 ///
 /// The loop only notes that some element faulted or needed a rare path. A

@@ -251,13 +251,8 @@ void gather(Emitter &emit, const View &source, const View &indices,
   };
   // With no element to fill, no index is used.
   emit.ifRunning([&] {
-    emit.status = Emitter::Status::from(
-        emit.when(!isEmpty(inner), {emit.status.rep},
-                  [&] {
-                    emit.forEach(Indices(sizes.begin(), split), copyRun);
-                    return Symbols{emit.status.rep};
-                  })
-            .front());
+    emit.onlyIf(!isEmpty(inner),
+                [&] { emit.forEach(Indices(sizes.begin(), split), copyRun); });
   });
 }
 

@@ -224,8 +224,7 @@ void FunctionLowering::lowerCall(func::CallOp call, func::FuncOp callee) {
       arguments.push_back(scalarOf(operand));
       continue;
     }
-    const View &view = values[operand];
-    held.push_back(view.isWhole() ? view : emit.copyOf(view));
+    held.push_back(emit.makeWhole(values[operand]));
     arguments.push_back(
         emit.asMemRef(held.back(), memRefTypeOf(operand.getType())));
   }

@@ -7,17 +7,12 @@ using namespace mlir;
 namespace pleat {
 namespace {
 
-Index addressOf(Emitter &emit, Value memref) {
-  return emit.indexOf(
-      memref::ExtractAlignedPointerAsIndexOp::create(emit, memref).getResult());
-}
-
 /// Lists the op in the module, and calls it. Returns whether it failed.
 Condition emitCall(Emitter &emit, CustomOp op, Value frame) {
   SmallVector<Attribute> &calls = emit.globals.customCalls;
   SmallVector<Value> arguments =
-      emit.valuesOf({Index(std::ssize(calls)).rep, addressOf(emit, frame).rep,
-                     addressOf(emit, emit.function.getArguments().back()).rep});
+      emit.valuesOf({Index(std::ssize(calls)).rep, emit.addressOf(frame).rep,
+                     emit.addressOf(emit.function.getArguments().back()).rep});
   calls.push_back(emit.getArrayAttr(
       {op.getKernelAttr(), op.getConfig().value_or(emit.getDictionaryAttr({})),
        TypeAttr::get(
@@ -44,8 +39,8 @@ void FunctionLowering::lowerCustom(CustomOp op) {
   std::vector<View> inputs;
   for (Value input : op.getInputs()) {
     const View &view = values[input];
-    inputs.push_back(view.isWhole() ? view : emit.copyOf(view));
-    words.push_back(addressOf(emit, inputs.back().buffer->flat));
+    inputs.push_back(emit.makeWhole(view));
+    words.push_back(emit.addressOf(inputs.back().buffer->flat));
     words.append(view.sizes);
   }
 
@@ -74,7 +69,7 @@ void FunctionLowering::lowerCustom(CustomOp op) {
       std::ranges::fill(sizes, Index(0));
     }
     words.push_back(
-        addressOf(emit, output.view ? output.view->buffer->flat : output.slot));
+        emit.addressOf(output.view ? output.view->buffer->flat : output.slot));
     output.firstExtent = std::ssize(words);
     words.append(sizes);
   }
@@ -92,10 +87,7 @@ void FunctionLowering::lowerCustom(CustomOp op) {
   for (auto [result, output] : llvm::zip_equal(op.getOutputs(), outputs)) {
     ElementType type = *elementTypeOf(result.getType());
     if (!isa<TensorType>(result.getType())) {
-      const View &cell = *output.view;
-      output.view = View::of(
-          emit.ifRunning(type, [&] { return Symbols{emit.load(cell, {})}; })
-              .front());
+      output.view = View::of(emit.loadIfRunning(*output.view, {}));
     } else if (output.slot) {
       Indices sizes;
       int64_t word = output.firstExtent;

@@ -11,6 +11,7 @@ using namespace mlir;
 namespace pleat {
 namespace {
 
+/// Between the type of a scalar and its lowered type, in either direction.
 Value convertScalar(ImplicitLocOpBuilder &builder, Value value, Type type) {
   Type from = value.getType();
   if (from == type)
@@ -23,17 +24,6 @@ Value convertScalar(ImplicitLocOpBuilder &builder, Value value, Type type) {
 }
 
 } // namespace
-
-Value FunctionLowering::toForeign(Value lowered, Type type) {
-  return convertScalar(emit, lowered, type);
-}
-
-Value FunctionLowering::fromForeign(Value value) {
-  std::optional<ElementType> type = elementTypeOf(value.getType());
-  return type ? convertScalar(emit, value,
-                              registerType(value.getContext(), *type))
-              : value;
-}
 
 Value FunctionLowering::placeholder(Type type) {
   if (type.isSignlessIntOrIndexOrFloat())
@@ -62,11 +52,12 @@ void FunctionLowering::lowerOpaque(Operation *op) {
   getUsedValuesDefinedAbove(op->getRegions(), used);
   IRMapping mapping;
   for (Value value : used)
-    mapping.map(value, toForeign(scalarOf(value), value.getType()));
+    mapping.map(value, convertScalar(emit, scalarOf(value), value.getType()));
   auto clone = [&] {
     return llvm::map_to_vector(
-        emit.clone(*op, mapping)->getResults(),
-        [&](Value result) { return fromForeign(result); });
+        emit.clone(*op, mapping)->getResults(), [&](Value result) {
+          return convertScalar(emit, result, loweredTypeOf(result.getType()));
+        });
   };
 
   ValueList results;

@@ -48,10 +48,7 @@ Indices FunctionLowering::readList(Value list, int64_t length) {
   Indices entries;
   for (int64_t i = 0; i < length; ++i) {
     Symbol entry =
-        known[i] ? Symbol::of(*known[i])
-                 : emit.ifRunning(view.type,
-                                  [&] { return Symbols{emit.load(view, {i})}; })
-                       .front();
+        known[i] ? Symbol::of(*known[i]) : emit.loadIfRunning(view, {i});
     entries.push_back(layout::toIndex(emit, entry));
   }
   return entries;
@@ -148,6 +145,7 @@ View FunctionLowering::lowerLayoutOp(Operation *op) {
     return view;
   }
 
+  // Only `shape_of` is left.
   Symbols sizes;
   for (const Index &size : x.sizes)
     sizes.push_back(size.rep);

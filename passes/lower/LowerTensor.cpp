@@ -148,10 +148,7 @@ std::optional<View> FunctionLowering::lowerTensorOp(Operation *op) {
       .Case([&](tensor::ExtractOp extract) {
         View view = first();
         Indices index = checkedIndex(view.sizes, extract.getIndices());
-        return View::of(
-            emit.ifRunning(view.type,
-                           [&] { return Symbols{emit.load(view, index)}; })
-                .front());
+        return View::of(emit.loadIfRunning(view, index));
       })
       .Case([&](tensor::InsertOp insert) {
         View view = writable(op, insert.getDest());

@@ -3,6 +3,8 @@
 #include "semantics/Trace.h"
 #include "semantics/formulas/Indexing.h"
 
+#include <fmt/format.h>
+
 namespace pleat::layout {
 namespace {
 
@@ -78,6 +80,15 @@ Indices checkNotNegative(Emitter &emit, Indices sizes) {
   for (Index &size : sizes)
     size = select(size < 0, 0, size);
   return sizes;
+}
+
+void checkPosition(Emitter &emit, Condition matters, const Index &position,
+                   int64_t axis, const Index &extent) {
+  emit.check(matters & (bitsOf(position) >= bitsOf(extent)), IndexOutOfRange,
+             [&](Holes &holes) {
+               return wording::indexOutOfRange(holes(position), axis,
+                                               holes(extent));
+             });
 }
 
 View stretch(const View &view, const Indices &sizes,
@@ -185,12 +196,16 @@ Indices concatSizes(Emitter &emit, llvm::ArrayRef<View> pieces, int64_t axis) {
       joined[other] = other == axis     ? sizes[axis] + size
                       : literalOf(size) ? size
                                         : sizes[other];
-      emit.check(other == axis ? joined[axis] < 0 : size != sizes[other],
-                 ShapeMismatch, [&](Holes &holes) {
-                   return wording::cannotConcat(holes.list(sizes),
-                                                holes.list(piece.sizes), other);
-                 });
+      if (other != axis)
+        emit.check(size != sizes[other], ShapeMismatch, [&](Holes &holes) {
+          return wording::cannotConcat(holes.list(sizes),
+                                       holes.list(piece.sizes), other);
+        });
     }
+    emit.check(joined[axis] < 0, ShapeMismatch, [&](Holes &holes) {
+      return fmt::format("cannot concatenate {} with {}: the extent overflows",
+                         holes.list(sizes), holes.list(piece.sizes));
+    });
     sizes = joined;
   }
   return sizes;

@@ -13,6 +13,10 @@ Indices declare(Emitter &emit, Indices sizes, ShapeRef declared);
 
 Indices checkNotNegative(Emitter &emit, Indices sizes);
 
+/// Where it `matters`, faults unless 0 <= `position` < `extent`.
+void checkPosition(Emitter &emit, Condition matters, const Index &position,
+                   int64_t axis, const Index &extent);
+
 /// Repeats `view` to fill `sizes`, which it is known to fit. Where `isSame`
 /// holds of two extents, no stride waits for run time.
 View stretch(

@@ -1,6 +1,8 @@
 // The ops of other dialects, which keep their own meaning.
 #include "passes/lower/FunctionLowering.h"
+#include "passes/lower/Layout.h"
 
+#include "mlir/Dialect/Affine/IR/AffineOps.h"
 #include "mlir/Dialect/Arith/IR/Arith.h"
 #include "mlir/Dialect/UB/IR/UBOps.h"
 #include "mlir/IR/IRMapping.h"
@@ -21,6 +23,25 @@ Value convertScalar(ImplicitLocOpBuilder &builder, Value value, Type type) {
   if (isa<FloatType>(from) || isa<FloatType>(type))
     return builder.createOrFold<arith::BitcastOp>(type, value);
   return UnrealizedConversionCastOp::create(builder, type, value).getResult(0);
+}
+
+/// Faults if the loops take `index`, such as a convolution's `i + j`, off an
+/// axis. It tries every value of the loops that `index` depends on, as a `mod`
+/// need not be largest at their ends.
+void checkReach(Emitter &emit, AffineExpr index,
+                ArrayRef<std::optional<Index>> trips, int64_t axis,
+                const Index &extent) {
+  Indices tried;
+  for (auto [loop, trip] : llvm::enumerate(trips))
+    tried.push_back(index.isFunctionOfDim(loop) ? *trip
+                                                : select(*trip == 0, *trip, 1));
+  emit.forEach(tried, [&](const Indices &counters) {
+    Value position = affine::AffineApplyOp::create(
+        emit, AffineMap::get(trips.size(), 0, index),
+        ValueRange(llvm::map_to_vector(
+            counters, [&](const Index &i) { return emit.indexValue(i); })));
+    layout::checkPosition(emit, true, emit.indexOf(position), axis, extent);
+  });
 }
 
 } // namespace
@@ -85,7 +106,9 @@ void FunctionLowering::lowerOpaque(Operation *op) {
 /// The same op as a `linalg.generic` on memory. Its body is lowered like any
 /// block, with the status in a stack slot.
 void FunctionLowering::lowerLinalg(linalg::LinalgOp op) {
+  SmallVector<AffineMap> maps = op.getIndexingMapsArray();
   std::vector<View> views;
+  // The verifier has made sure that each loop runs along some whole axis.
   SmallVector<std::optional<Index>> trips(op.getNumLoops());
   for (OpOperand &use : op->getOpOperands()) {
     if (!elementTypeOf(use.get().getType()))
@@ -101,7 +124,7 @@ void FunctionLowering::lowerLinalg(linalg::LinalgOp op) {
                     : isPlain          ? view
                                        : emit.copyOf(view));
     for (auto [axis, index] :
-         llvm::enumerate(op.getMatchingIndexingMap(&use).getResults())) {
+         llvm::enumerate(maps[use.getOperandNumber()].getResults())) {
       auto loop = dyn_cast<AffineDimExpr>(index);
       if (!loop)
         continue;
@@ -117,6 +140,13 @@ void FunctionLowering::lowerLinalg(linalg::LinalgOp op) {
   }
 
   emit.ifRunning([&] {
+    for (auto [map, view] : llvm::zip_equal(maps, views))
+      for (auto [axis, index] : llvm::enumerate(map.getResults()))
+        if (!isa<AffineDimExpr>(index))
+          checkReach(emit, index, trips, axis, view.sizes[axis]);
+  });
+
+  emit.ifRunning([&] {
     auto operands = llvm::map_to_vector(views, [&](const View &view) {
       return emit.strided(view, llvm::to_vector(llvm::seq(view.rank())));
     });
@@ -130,9 +160,8 @@ void FunctionLowering::lowerLinalg(linalg::LinalgOp op) {
     saveStatus();
     auto generic = linalg::GenericOp::create(
         emit, ValueRange(operands).take_front(op.getNumDpsInputs()),
-        ValueRange(operands).take_back(op.getNumDpsInits()),
-        op.getIndexingMapsArray(), op.getIteratorTypesArray(),
-        [](OpBuilder &, Location, ValueRange) {});
+        ValueRange(operands).take_back(op.getNumDpsInits()), maps,
+        op.getIteratorTypesArray(), [](OpBuilder &, Location, ValueRange) {});
     {
       OpBuilder::InsertionGuard guard(emit);
       emit.setInsertionPointToEnd(generic.getBody());

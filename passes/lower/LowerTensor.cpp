@@ -17,15 +17,6 @@ View withSizes(Emitter &emit, const View &view, const Indices &sizes) {
                                           : layout::reshape(emit, view, sizes);
 }
 
-void checkPosition(Emitter &emit, Condition matters, const Index &position,
-                   int64_t axis, const Index &extent) {
-  emit.check(matters & (bitsOf(position) >= bitsOf(extent)),
-             FaultKind::IndexOutOfRange, [&](Holes &holes) {
-               return wording::indexOutOfRange(holes(position), axis,
-                                               holes(extent));
-             });
-}
-
 } // namespace
 
 Indices FunctionLowering::indicesOf(ArrayRef<OpFoldResult> mixed) {
@@ -47,7 +38,7 @@ Indices FunctionLowering::checkedIndex(const Indices &sizes, ValueRange index) {
   Indices positions =
       indicesOf(SmallVector<OpFoldResult>(index.begin(), index.end()));
   for (auto [axis, position] : llvm::enumerate(positions))
-    checkPosition(emit, true, position, axis, sizes[axis]);
+    layout::checkPosition(emit, true, position, axis, sizes[axis]);
   return positions;
 }
 
@@ -62,7 +53,8 @@ View FunctionLowering::checkedWindow(View view,
     Condition wraps = mulHigh(counts[axis] - 1, steps[axis]) != (travel >> 63);
     for (Index position :
          {firsts[axis], select(wraps, -1, firsts[axis] + travel)})
-      checkPosition(emit, counts[axis] != 0, position, axis, view.sizes[axis]);
+      layout::checkPosition(emit, counts[axis] != 0, position, axis,
+                            view.sizes[axis]);
     view = layout::window(view, axis, firsts[axis], counts[axis], steps[axis]);
   }
   return view;

@@ -5,6 +5,8 @@
 
 #include "llvm/Support/ThreadPool.h"
 
+#include <thread>
+
 using namespace mlir;
 
 namespace pleat {
@@ -45,19 +47,26 @@ std::shared_ptr<void> Blobs::storageOf(DenseResourceElementsHandle handle) {
   return made.lookup(handle.getResource()).lock();
 }
 
-void Blobs::release(DenseResourceElementsHandle handle) {
+std::shared_ptr<void> Blobs::take(DenseResourceElementsHandle handle) {
   std::lock_guard lock(mutex);
-  AsmResourceBlob *blob = handle.getBlob();
-  if (!blob)
-    return;
-  auto old = std::make_shared<AsmResourceBlob>(std::move(*blob));
+  auto blob = std::make_shared<AsmResourceBlob>(std::move(*handle.getBlob()));
   handle.getResource()->setBlob(AsmResourceBlob());
+  return {blob, const_cast<char *>(blob->getData().data())};
+}
+
+void Blobs::release(DenseResourceElementsHandle handle) {
+  if (!handle.getBlob())
+    return;
   // Returning a weight's pages to the system takes as long as folding it.
   constexpr size_t kSlowToFree = size_t{4} << 20;
-  if (old->getData().size() >= kSlowToFree &&
-      getContext()->isMultithreadingEnabled())
-    getContext()->getThreadPool().async(
-        [old = std::move(old)]() mutable { old.reset(); });
+  bool isSlow = handle.getBlob()->getData().size() >= kSlowToFree;
+  std::shared_ptr<void> old = take(handle);
+  if (isSlow && getContext()->isMultithreadingEnabled())
+    getContext()->getThreadPool().async([old = std::move(old)]() mutable {
+      // A thread that wakes often takes the core of the one that woke it.
+      std::this_thread::yield();
+      old.reset();
+    });
 }
 
 } // namespace pleat

@@ -6,6 +6,7 @@ pleat_library(PleatPasses MLIR
     fold/Find.cpp
     fold/Fold.cpp
     fold/Scalars.cpp
+    fold/SpareBlobs.cpp
     fold/Store.cpp
     import/Arith.cpp
     import/BoolText.cpp

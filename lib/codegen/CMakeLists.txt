@@ -1,8 +1,10 @@
 pleat_library(PleatCodegen MLIR
   SOURCES
+    Avx512.cpp
     CustomCalls.cpp
     Executable.cpp
     Optimize.cpp
+    Streaming.cpp
     ThreadPool.cpp
     Translate.cpp
   LINK PleatPasses TBB::tbb ${CMAKE_DL_LIBS})

@@ -1,5 +1,6 @@
 #include "codegen/Executable.h"
 
+#include "codegen/Avx512.h"
 #include "codegen/CustomCalls.h"
 #include "codegen/ThreadPool.h"
 #include "codegen/Translate.h"
@@ -14,7 +15,6 @@
 
 #include "mlir/Dialect/MemRef/IR/MemRef.h"
 #include "llvm/ExecutionEngine/Orc/AbsoluteSymbols.h"
-#include "llvm/ExecutionEngine/Orc/CompileUtils.h"
 #include "llvm/ExecutionEngine/Orc/ExecutionUtils.h"
 #include "llvm/ExecutionEngine/Orc/LLJIT.h"
 #include "llvm/IR/IRBuilder.h"
@@ -188,8 +188,8 @@ llvm::Error Executable::State::load(mlir::ModuleOp module) {
     for (auto [kernel, work] : translation->kernels)
       distribute(*kernel, work, kRunner,
                  ir.getOrInsertGlobal(kPool, llvm::Type::getInt8Ty(context)));
-  optimize(ir, **target);
-  auto object = orc::SimpleCompiler(**target)(ir);
+  optimize(ir, **target, Avx512::Allow);
+  auto object = compileGuarded(ir, **target);
   if (!object)
     return object.takeError();
 

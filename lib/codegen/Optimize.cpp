@@ -1,5 +1,8 @@
 #include "codegen/Optimize.h"
 
+#include "codegen/Avx512.h"
+#include "codegen/Streaming.h"
+
 #include "llvm/Analysis/LoopInfo.h"
 #include "llvm/IR/Dominators.h"
 #include "llvm/IR/IRBuilder.h"
@@ -21,15 +24,6 @@ constexpr StringLiteral kPipeline =
     "loop-mssa(loop-rotate,licm),loop(indvars,loop-deletion),simplifycfg,"
     "loop-vectorize,early-cse,instcombine<no-verify-fixpoint>,"
     "loop-mssa(licm),simplifycfg),globaldce";
-
-/// LLVM 22 gives some masked `vpternlog` instructions the wrong truth table
-/// (llvm/llvm-project#157929), so no code uses AVX-512.
-std::string trustedFeatures(const TargetMachine &target) {
-  std::string features = target.getTargetFeatureString().str();
-  if (target.getTargetTriple().isX86())
-    features += features.empty() ? "-avx512f" : ",-avx512f";
-  return features;
-}
 
 /// LLVM interleaves only the shortest loops. A polynomial is a long chain of
 /// dependent steps, so one vector at a time leaves the CPU waiting.
@@ -155,7 +149,7 @@ void distribute(Function &kernel, int64_t workPerTask, StringRef runner,
   }
 }
 
-void optimize(Module &module, TargetMachine &target) {
+void optimize(Module &module, TargetMachine &target, Avx512 avx512) {
   declareSleefVariants(module, target);
   for (Function &function : module) {
     if (!function.isDeclaration()) {
@@ -163,9 +157,11 @@ void optimize(Module &module, TargetMachine &target) {
           target.getTargetTriple().isAArch64())
         interleaveLongChains(function);
       function.addFnAttr("target-cpu", target.getTargetCPU());
-      function.addFnAttr("target-features", trustedFeatures(target));
+      function.addFnAttr("target-features", target.getTargetFeatureString());
     }
   }
+  if (avx512 == Avx512::Forbid)
+    forbidAvx512(module);
 
   LoopAnalysisManager loops;
   FunctionAnalysisManager functions;
@@ -180,6 +176,8 @@ void optimize(Module &module, TargetMachine &target) {
   ModulePassManager passes;
   cantFail(builder.parsePassPipeline(passes, kPipeline));
   passes.run(module, modules);
+  for (Function &function : module)
+    streamStores(function);
 }
 
 } // namespace pleat

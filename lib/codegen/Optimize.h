@@ -7,8 +7,12 @@
 
 namespace pleat {
 
+/// Only code that goes to `compileGuarded` may use AVX-512.
+enum class Avx512 : uint8_t { Forbid, Allow };
+
 /// Vectorizes the loops. Nothing in it may change the bits of a result.
-void optimize(llvm::Module &module, llvm::TargetMachine &target);
+void optimize(llvm::Module &module, llvm::TargetMachine &target,
+              Avx512 avx512 = Avx512::Forbid);
 
 /// Runs some of a kernel's tasks, and returns its flag.
 using TaskRange = bool (*)(void *arguments, int64_t begin, int64_t end);

@@ -1,5 +1,6 @@
 #include "codegen/Translate.h"
 
+#include "codegen/Streaming.h"
 #include "passes/support/DeadOps.h"
 #include "pleat/Passes.h"
 
@@ -113,8 +114,10 @@ std::optional<Translation> translate(ModuleOp source,
   for (Translation::Entry &entry : result.entries)
     entry.function =
         result.module->getFunction(kFunctionPrefix.str() + entry.name);
-  for (auto [name, work] : kernels)
+  for (auto [name, work] : kernels) {
     result.kernels.push_back({result.module->getFunction(name), work});
+    markIfStreaming(*result.kernels.back().function);
+  }
   return result;
 }
 

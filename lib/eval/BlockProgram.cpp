@@ -9,12 +9,41 @@ namespace pleat {
 namespace {
 
 /// A few registers of this size fit the first-level cache.
-constexpr int64_t kRegisterBytes = 4096;
+constexpr int64_t kRegisterBytes = 2048;
 /// All of one thread's registers, unless there are very many.
 constexpr int64_t kScratchBytes = int64_t{2} << 20;
 constexpr int64_t kMinBlock = 16;
-/// A transposed read takes a square with sides of a few cache lines.
-constexpr int64_t kTransposeSide = 64;
+/// A transposed read takes one piece from each of many pages, so its tile is
+/// large, and longest in the direction in which the source is contiguous.
+constexpr int64_t kTransposeColumns = 64;
+constexpr int64_t kTransposeRows = 256;
+
+/// A chain keeps all the registers that its ops would use one by one.
+constexpr size_t kMaxChain = 16;
+
+/// For each stream that can go on from the one computed just before it, which
+/// of its operands that is. `uses` counts the computed streams that read each.
+std::vector<std::optional<int>> findLinks(const Graph &graph,
+                                          std::span<const Stream> streams,
+                                          std::span<const uint32_t> order,
+                                          std::span<const uint32_t> uses) {
+  std::vector<std::optional<int>> positions(streams.size());
+  std::optional<uint32_t> last;
+  size_t length = 0;
+  for (uint32_t id : order) {
+    const Stream &stream = streams[id];
+    if (stream.kind != Stream::Kind::Compute)
+      continue;
+    bool isLink = linkFor(graph[stream.node].op, 0).has_value();
+    if (isLink && last && uses[*last] == 1 && length < kMaxChain)
+      for (int i : {0, 1})
+        if (stream.inputs[i] == *last)
+          positions[id] = i;
+    length = positions[id] ? length + 1 : 1;
+    last = isLink ? std::optional(id) : std::nullopt;
+  }
+  return positions;
+}
 
 } // namespace
 
@@ -44,7 +73,12 @@ void BlockProgram::assignRegisters(const Graph &graph,
   }
 
   std::vector<Register> registerOf(streams.size());
+  std::vector<std::optional<int>> links =
+      findLinks(graph, streams, order, usesLeft);
+  size_t chainStart = 0;
   std::vector<Register> spare;
+  // Not spare until the chain ends: a chain may have to be run again.
+  std::vector<Register> finished;
   auto take = [&] {
     if (spare.empty())
       return registerCount++;
@@ -65,6 +99,11 @@ void BlockProgram::assignRegisters(const Graph &graph,
     if (stream.kind != Stream::Kind::Compute)
       continue;
 
+    if (!links[id]) {
+      spare.insert(spare.end(), finished.begin(), finished.end());
+      finished.clear();
+      chainStart = computes.size();
+    }
     Compute compute{stream.node, std::move(stream.access), {}, {}};
     std::array<Register, Recipe::kMaxSlots> slots = {};
     for (int i = 0; i < node.op.arity(); ++i)
@@ -88,11 +127,19 @@ void BlockProgram::assignRegisters(const Graph &graph,
       uint32_t input = stream.inputs[i];
       if (--usesLeft[input] == 0 &&
           streams[input].kind == Stream::Kind::Compute)
-        spare.push_back(registerOf[input]);
+        finished.push_back(registerOf[input]);
+    }
+    if (std::optional<int> position = links[id]) {
+      Compute &first = computes[chainStart];
+      if (first.chain.empty())
+        first.chain = {{*linkFor(graph[first.node].op, 0), first.operands[1]}};
+      first.chain.push_back(
+          {*linkFor(node.op, *position), compute.operands[1 - *position]});
     }
     computes.push_back(std::move(compute));
   }
   result = registerOf[source[0]];
+  resultWidth = byteWidth(graph[streams[0].node].type);
 }
 
 void BlockProgram::chooseBlocks() {
@@ -123,8 +170,8 @@ void BlockProgram::chooseBlocks() {
     std::swap(shape[unit], shape[rowAxis]);
     for (Access *access : accesses)
       std::swap(access->strides[unit], access->strides[rowAxis]);
-    elements = kTransposeSide * kTransposeSide;
-    widestRow = std::max(kTransposeSide, elements / shape[rowAxis]);
+    elements = kTransposeRows * kTransposeColumns;
+    widestRow = std::max(kTransposeColumns, elements / shape[rowAxis]);
     break;
   }
 

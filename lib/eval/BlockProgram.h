@@ -2,7 +2,7 @@
 #ifndef PLEAT_EVAL_BLOCKPROGRAM_H
 #define PLEAT_EVAL_BLOCKPROGRAM_H
 
-#include "eval/Kernels.h"
+#include "eval/Chain.h"
 #include "eval/Plan.h"
 
 namespace pleat {
@@ -30,6 +30,8 @@ struct BlockProgram {
     Access access;
     std::array<Register, kMaxArity> operands;
     absl::InlinedVector<Call, 1> calls;
+    /// If it starts a chain: a step for itself, and one for each that follows.
+    std::vector<ChainStep> chain;
   };
 
   BlockProgram(const Graph &graph, Sweep sweep);
@@ -42,6 +44,7 @@ struct BlockProgram {
   std::vector<Load> loads;
   std::vector<Compute> computes;
   Register result = 0;
+  int64_t resultWidth = 1;
   Register registerCount = 0;
   /// The widest element that a register holds, in bytes.
   int64_t registerWidth = 1;

@@ -2,14 +2,17 @@ pleat_library(PleatEval
   SOURCES
     Access.cpp
     BlockProgram.cpp
+    Chain.cpp
     CustomKernel.cpp
     Direct.cpp
     Eval.cpp
     Evaluator.cpp
     Graph.cpp
+    InPlace.cpp
     KernelSleef.cpp
     Kernels.cpp
     KernelsAvx2.cpp
+    KernelsAvx512.cpp
     KernelsBaseline.cpp
     Memory.cpp
     Plan.cpp
@@ -25,6 +28,7 @@ set_source_files_properties(Eval.cpp PROPERTIES
 
 # Unrolling a thousand loops that are already vectorized buys little speed and
 # doubles their build time.
-set_source_files_properties(KernelsAvx2.cpp KernelsBaseline.cpp PROPERTIES
+set_source_files_properties(
+  KernelsAvx2.cpp KernelsAvx512.cpp KernelsBaseline.cpp PROPERTIES
   COMPILE_OPTIONS
     "-O3;-fno-unroll-loops;$<$<CXX_COMPILER_ID:GNU>:-fno-trapping-math>")

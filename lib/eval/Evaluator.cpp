@@ -2,6 +2,7 @@
 
 #include "eval/Direct.h"
 #include "eval/FloatMode.h"
+#include "eval/InPlace.h"
 #include "eval/Memory.h"
 #include "eval/Plan.h"
 #include "eval/RunCustom.h"
@@ -22,19 +23,6 @@ void detectSplat(Node &node) {
   node.splat = node.at(0);
   node.data = nullptr;
   node.storage.reset();
-}
-
-/// The stored nodes that a task reads.
-std::vector<NodeId> inputsOf(const Graph &graph, const Task &task) {
-  const Node &node = graph[task.node];
-  if (node.kind == NodeKind::Gather || node.call)
-    return {node.operands.begin(), node.operands.end()};
-  std::vector<NodeId> inputs;
-  for (const Sweep &sweep : task.sweeps)
-    for (const Stream &stream : sweep.streams)
-      if (stream.kind == Stream::Kind::Load)
-        inputs.push_back(stream.node);
-  return inputs;
 }
 
 } // namespace
@@ -110,7 +98,7 @@ void Evaluator::evaluateCheapNodes() {
   }
 }
 
-void Evaluator::run(Task &task) {
+void Evaluator::run(Task &task, const Donors &donors) {
   Node &node = graph[task.node];
   if (node.call) {
     if (node.hasFailed())
@@ -119,8 +107,11 @@ void Evaluator::run(Task &task) {
       note(std::move(*finding));
     return;
   }
-  std::shared_ptr<void> storage =
-      task.stores ? allocateShared(node.denseBytes()) : nullptr;
+  std::shared_ptr<void> storage;
+  if (task.donor)
+    storage = donors.at(*task.donor)();
+  else if (task.stores)
+    storage = allocateShared(node.denseBytes());
   if (task.stores && !storage) {
     node.state = NodeState::Refused;
     return;
@@ -142,7 +133,12 @@ void Evaluator::run(Task &task) {
   node.storage = std::move(storage);
 }
 
-void Evaluator::runTasks(Plan &plan) {
+bool Evaluator::anyFailed(const Plan &plan) const {
+  return std::any_of(plan.visited.begin(), plan.visited.end(),
+                     [&](NodeId id) { return graph[id].hasFailed(); });
+}
+
+void Evaluator::runTasks(Plan &plan, const Donors &donors) {
   std::vector<std::vector<NodeId>> inputs;
   std::map<NodeId, size_t> lastReader;
   for (const Task &task : plan.tasks) {
@@ -156,6 +152,10 @@ void Evaluator::runTasks(Plan &plan) {
 
   auto unchecked = plan.visited.begin();
   for (size_t i = 0; i < plan.tasks.size(); ++i) {
+    // After a failure the results are dropped, and the donors needed again.
+    if (plan.tasks[i].donor && (i == 0 || !plan.tasks[i - 1].donor) &&
+        anyFailed(plan))
+      return;
     // A kernel must not see the stand-in values that follow a fault.
     if (NodeId id = plan.tasks[i].node; graph[id].call)
       while (unchecked != plan.visited.end() && *unchecked <= id)
@@ -169,7 +169,7 @@ void Evaluator::runTasks(Plan &plan) {
                               !input.hasFailed());
                     }) ||
         graph[plan.tasks[i].node].count == 0)
-      run(plan.tasks[i]);
+      run(plan.tasks[i], donors);
     inputs[i].push_back(plan.tasks[i].node);
     for (NodeId input : inputs[i]) {
       auto entry = lastReader.find(input);
@@ -181,16 +181,17 @@ void Evaluator::runTasks(Plan &plan) {
   }
 }
 
-bool Evaluator::evaluate(std::span<const NodeId> targets) {
+bool Evaluator::evaluate(std::span<const NodeId> targets,
+                         const Donors &donors) {
   Plan plan = makePlan(graph, targets);
   for (NodeId id : plan.refused)
     graph[id].state = NodeState::Refused;
-  if (plan.refused.empty())
-    runTasks(plan);
+  if (plan.refused.empty()) {
+    assignDonors(graph, plan, donors);
+    runTasks(plan, donors);
+  }
 
-  bool succeeded =
-      std::none_of(plan.visited.begin(), plan.visited.end(),
-                   [&](NodeId id) { return graph[id].hasFailed(); });
+  bool succeeded = !anyFailed(plan);
   if (!succeeded)
     for (NodeId id = plan.visited.front(); id < graph.size(); ++id)
       blockIfOperandFailed(id);

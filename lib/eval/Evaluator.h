@@ -13,6 +13,10 @@ namespace pleat {
 struct Plan;
 struct Task;
 
+/// Constants that nothing needs after an evaluation, and whose data may be
+/// overwritten. Each comes with a function that hands over its memory.
+using Donors = std::map<NodeId, std::function<std::shared_ptr<void>()>>;
+
 class Evaluator {
 public:
   explicit Evaluator(Graph &graph, Workers workers = {})
@@ -24,8 +28,8 @@ public:
   void evaluateCheapNodes();
 
   /// Stores the targets. Returns false if some node failed; then the targets
-  /// that are still pending need another call.
-  bool evaluate(std::span<const NodeId> targets);
+  /// that are still pending need another call, and no donor was used.
+  bool evaluate(std::span<const NodeId> targets, const Donors &donors = {});
 
   /// The findings so far, by node. A node that depends on a fault has none.
   [[nodiscard]] const std::map<NodeId, Finding> &findings() const {
@@ -34,10 +38,11 @@ public:
 
 private:
   bool evaluateAsSplat(NodeId id);
-  void run(Task &task);
+  void run(Task &task, const Donors &donors);
   void note(Finding finding);
   void blockIfOperandFailed(NodeId id);
-  void runTasks(Plan &plan);
+  void runTasks(Plan &plan, const Donors &donors);
+  [[nodiscard]] bool anyFailed(const Plan &plan) const;
 
   Graph &graph;
   Workers workers;

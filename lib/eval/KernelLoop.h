@@ -19,20 +19,6 @@ PLEAT_INLINE Num<Native, T> load(const void *data, int64_t index) {
   return static_cast<T>(stored);
 }
 
-/// Has a bit set only if `x` is an infinity or a NaN.
-template <class T>
-PLEAT_INLINE BitsOf<T> nonFiniteBits(T x) {
-  if constexpr (std::is_floating_point_v<T>)
-    // NOLINTNEXTLINE(misc-redundant-expression)
-    return __builtin_bit_cast(BitsOf<T>, x - x);
-  else if constexpr (std::is_same_v<T, Half>)
-    return (static_cast<uint16_t>(x) & 0x7c00) == 0x7c00;
-  else if constexpr (std::is_same_v<T, BFloat16>)
-    return (static_cast<uint16_t>(x) & 0x7f80) == 0x7f80;
-  else
-    return 0;
-}
-
 /// Whether `F` approximates a function on `Real`.
 template <class F, class Real, class... T>
 inline constexpr bool kApproximates = false;

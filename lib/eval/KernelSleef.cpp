@@ -58,7 +58,7 @@ void SleefBatch::answer(int64_t count, [[maybe_unused]] InstructionSet set) {
 #ifdef __x86_64__
 #define PLEAT_ENTRY(name, accuracy, Signature)                                 \
   if (symbol == sleef::name.symbol)                                            \
-    done = set == InstructionSet::Avx2                                         \
+    done = set >= InstructionSet::Avx2                                         \
                ? answerQuads(Sleef_cinz_##name##d4_##accuracy##avx, *this, 0,  \
                              count)                                            \
                : answerPairs(Sleef_cinz_##name##d2_##accuracy##sse2, *this, 0, \

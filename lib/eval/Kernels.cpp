@@ -17,20 +17,28 @@ InstructionSet bestInstructionSet() {
   }();
   if (__builtin_cpu_supports("avx2") && __builtin_cpu_supports("fma") &&
       hasF16c)
-    return InstructionSet::Avx2;
+    return __builtin_cpu_supports("avx512bw") &&
+                   __builtin_cpu_supports("avx512dq") &&
+                   __builtin_cpu_supports("avx512vl")
+               ? InstructionSet::Avx512
+               : InstructionSet::Avx2;
 #endif
   return InstructionSet::Baseline;
 }
 
 std::vector<InstructionSet> supportedInstructionSets() {
-  std::vector<InstructionSet> sets = {InstructionSet::Baseline};
-  if (bestInstructionSet() == InstructionSet::Avx2)
-    sets.push_back(InstructionSet::Avx2);
+  using enum InstructionSet;
+  std::vector<InstructionSet> sets;
+  for (InstructionSet set : {Baseline, Avx2, Avx512})
+    if (set <= bestInstructionSet())
+      sets.push_back(set);
   return sets;
 }
 
 Kernel findKernel(const TypedOp &step, [[maybe_unused]] InstructionSet set) {
 #ifdef __x86_64__
+  if (set == InstructionSet::Avx512)
+    return findAvx512Kernel(step);
   if (set == InstructionSet::Avx2)
     return findAvx2Kernel(step);
 #endif

@@ -13,7 +13,7 @@ namespace pleat {
 using Kernel = unsigned (*)(const void *const *operands, void *result,
                             int64_t count);
 
-enum class InstructionSet : uint8_t { Baseline, Avx2 };
+enum class InstructionSet : uint8_t { Baseline, Avx2, Avx512 };
 
 /// The sets that this CPU runs, slowest first.
 std::vector<InstructionSet> supportedInstructionSets();
@@ -24,6 +24,7 @@ Kernel findKernel(const TypedOp &step, InstructionSet set);
 
 Kernel findBaselineKernel(const TypedOp &step);
 Kernel findAvx2Kernel(const TypedOp &step);
+Kernel findAvx512Kernel(const TypedOp &step);
 
 } // namespace pleat
 

@@ -55,7 +55,7 @@ castInHardware(const void *const *operands, void *result, int64_t count) {
   unsigned flags =
       Avx2::run<dispatch::CastTo<To, Overflow::Wrap>, From>(&rest, to, count);
   for (uint16_t lane : std::bit_cast<std::array<uint16_t, kLanes>>(largest))
-    if (kernel::nonFiniteBits(static_cast<Half>(lane >> 1)) != 0)
+    if (nonFiniteBits(static_cast<Half>(lane >> 1)) != 0)
       flags |= kNonFiniteFlag;
   return flags;
 }

@@ -2,8 +2,13 @@
 
 #include <algorithm>
 #include <cstdlib>
+#include <cstring>
 
 #include <sys/mman.h>
+
+#ifdef __x86_64__
+#include <emmintrin.h>
+#endif
 
 namespace pleat {
 
@@ -26,6 +31,30 @@ std::shared_ptr<void> allocateShared(size_t bytes) {
   if (!memory)
     return nullptr;
   return {memory, std::free};
+}
+
+void copyStreaming(void *to, const void *from, size_t bytes) {
+  auto *target = static_cast<char *>(to);
+  const auto *source = static_cast<const char *>(from);
+#ifdef __x86_64__
+  // Only whole lines: memory would have to be read to complete any other.
+  size_t head = std::min(bytes, -reinterpret_cast<uintptr_t>(to) % kCacheLine);
+  std::memcpy(target, source, head);
+  size_t end = bytes - (bytes - head) % kCacheLine;
+  for (size_t at = head; at < end; at += sizeof(__m128i))
+    _mm_stream_si128(
+        reinterpret_cast<__m128i *>(target + at),
+        _mm_loadu_si128(reinterpret_cast<const __m128i *>(source + at)));
+  std::memcpy(target + end, source + end, bytes - end);
+#else
+  std::memcpy(target, source, bytes);
+#endif
+}
+
+void finishStreaming() {
+#ifdef __x86_64__
+  _mm_sfence();
+#endif
 }
 
 } // namespace pleat

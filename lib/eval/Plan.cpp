@@ -217,6 +217,20 @@ private:
 
 } // namespace
 
+std::vector<NodeId> inputsOf(const Graph &graph, const Task &task) {
+  const Node &node = graph[task.node];
+  std::vector<NodeId> inputs;
+  if (node.kind == NodeKind::Gather || node.call)
+    inputs.assign(node.operands.begin(), node.operands.end());
+  for (const Sweep &sweep : task.sweeps)
+    for (const Stream &stream : sweep.streams)
+      if (stream.kind == Stream::Kind::Load)
+        inputs.push_back(stream.node);
+  std::ranges::sort(inputs);
+  inputs.erase(std::unique(inputs.begin(), inputs.end()), inputs.end());
+  return inputs;
+}
+
 Plan makePlan(const Graph &graph, std::span<const NodeId> targets) {
   return Planner(graph, targets).run();
 }

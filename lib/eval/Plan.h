@@ -36,7 +36,12 @@ struct Task {
   bool stores = false;
   bool isTarget = false;
   std::vector<Sweep> sweeps;
+  /// The constant that the result may be written over.
+  std::optional<NodeId> donor;
 };
+
+/// The stored nodes that a task reads, each once.
+std::vector<NodeId> inputsOf(const Graph &graph, const Task &task);
 
 struct Plan {
   /// In the order in which they must run.

@@ -13,6 +13,9 @@
 namespace pleat {
 namespace {
 
+/// How many bytes ahead of a block its inputs are fetched.
+constexpr uintptr_t kFetchAhead = 4096;
+
 int64_t divideUp(int64_t a, int64_t b) { return (a + b - 1) / b; }
 
 /// One thread's registers, and what it has found.
@@ -25,15 +28,21 @@ public:
         linesPerRegister(1 + divideUp(program.blockRows * program.blockColumns *
                                           program.registerWidth,
                                       sizeof(Line))),
-        scratch(new Line[linesPerRegister * program.registerCount]) {
+        scratch(new Line[linesPerRegister * program.registerCount]),
+        origin(program.shape.size()) {
     for (size_t i = 0; i < registers.size(); ++i)
       registers[i] = home(i);
+    isInPlace = std::ranges::any_of(program.loads, [&](const auto &load) {
+      return graph[load.node].data == output;
+    });
+    isStreamed = !isInPlace && *elementCount(program.shape) >=
+                                   kStreamingBytes / program.resultWidth;
   }
 
   /// Runs the block with this index among all blocks.
   void run(const Shape &block) {
     size_t rowAxis = block.size() - 2;
-    origin = block;
+    std::ranges::copy(block, origin.begin());
     origin[rowAxis] *= program.blockRows;
     origin.back() *= program.blockColumns;
     rows =
@@ -48,19 +57,23 @@ public:
       return computeAll();
 
     Place place = placeOf(*program.destination);
-    int64_t width =
-        byteWidth(graph[program.computes.empty() ? program.loads.back().node
-                                                 : program.computes.back().node]
-                      .type);
+    int64_t width = program.resultWidth;
     char *target = output + place.start * width;
+    bool isDirect = place.tile.isContiguous() && !isInPlace && !isStreamed;
     if (!program.computes.empty())
-      registers[program.result] =
-          place.tile.isContiguous() ? target : home(program.result);
-    if (place.tile.isContiguous())
+      registers[program.result] = isDirect ? target : home(program.result);
+    if (isDirect)
       expectNext(target, width);
     computeAll();
-    if (registers[program.result] != target)
-      unpackTile(place.tile, width, registers[program.result], target);
+    const auto *values = static_cast<const char *>(registers[program.result]);
+    if (values == target)
+      return;
+    if (!isStreamed || place.tile.columnStride != 1)
+      return unpackTile(place.tile, width, values, target);
+    int64_t run = place.tile.isContiguous() ? rows * columns : columns;
+    for (int64_t i = 0; i < rows * columns; i += run)
+      copyStreaming(target + place.tile.offsetOf(i) * width, values + i * width,
+                    run * width);
   }
 
   std::map<std::pair<NodeId, bool>, Finding> findings;
@@ -116,35 +129,53 @@ private:
     }
   }
 
-  /// Notes that the next block most likely goes on where this one ends.
+  /// Notes that later blocks most likely go on where this one ends.
   void expectNext(const char *block, int64_t width) {
-    int64_t bytes = rows * columns * width;
     ahead.emplace_back(
-        reinterpret_cast<uintptr_t>(block) + bytes,
-        divideUp(bytes,
-                 sizeof(Line) * std::max<size_t>(program.computes.size(), 1)));
+        reinterpret_cast<uintptr_t>(block) + kFetchAhead,
+        divideUp(rows * columns * width,
+                 int64_t{sizeof(Line)} *
+                     std::max<int64_t>(std::ssize(program.computes), 1)));
   }
 
-  /// Fetches one op's share of the next block. Otherwise the first op would
+  /// Fetches some ops' share of a later block. Otherwise the first op would
   /// wait for memory, and memory would then wait for the other ops.
-  void prefetchShare() {
-    for (auto &[address, lines] : ahead)
-      for (int64_t line = 0; line < lines; ++line, address += sizeof(Line))
-        __builtin_prefetch(reinterpret_cast<const void *>(address), 0, 2);
+  void prefetchShares(size_t shares) {
+    for (auto &[address, lines] : ahead) {
+      prefetch(address, shares * lines * kCacheLine);
+      address += shares * lines * kCacheLine;
+    }
+  }
+
+  void compute(const BlockProgram::Compute &compute) {
+    unsigned flags = 0;
+    for (const auto &[kernel, in, result] : compute.calls) {
+      std::array<const void *, kMaxArity> operands = {
+          registers[in[0]], registers[in[1]], registers[in[2]]};
+      flags = (flags & kFaultFlags) |
+              kernel(operands.data(), registers[result], rows * columns);
+    }
+    if (flags != 0)
+      inspect(compute, (flags & kFaultFlags) != 0);
+  }
+
+  /// False if the ops must run one by one, to learn which was not finite.
+  bool computeAsChain(std::span<const BlockProgram::Compute> ops) {
+    return ops.size() > 1 && rows * columns >= kMinChainElements &&
+           chainKernel(registers[ops.front().operands[0]], ops.front().chain,
+                       registers.data(),
+                       registers[ops.back().calls.back().result],
+                       rows * columns);
   }
 
   void computeAll() {
-    for (const BlockProgram::Compute &compute : program.computes) {
-      prefetchShare();
-      unsigned flags = 0;
-      for (const auto &[kernel, in, result] : compute.calls) {
-        std::array<const void *, kMaxArity> operands = {
-            registers[in[0]], registers[in[1]], registers[in[2]]};
-        flags = (flags & kFaultFlags) |
-                kernel(operands.data(), registers[result], rows * columns);
-      }
-      if (flags != 0)
-        inspect(compute, (flags & kFaultFlags) != 0);
+    for (std::span left = program.computes; !left.empty();) {
+      std::span ops = left.first(std::max<size_t>(left[0].chain.size(), 1));
+      left = left.subspan(ops.size());
+      prefetchShares(ops.size());
+      if (!computeAsChain(ops))
+        for (const BlockProgram::Compute &op : ops)
+          compute(op);
     }
   }
 
@@ -157,7 +188,7 @@ private:
           T value;
           std::memcpy(&value, static_cast<const char *>(data) + i * sizeof(T),
                       sizeof(T));
-          suspects[i] &= isNonFinite(value) != finite;
+          suspects[i] &= (nonFiniteBits(value) == 0) == finite;
         }
       });
     };
@@ -202,7 +233,11 @@ private:
 
   const Graph &graph;
   const BlockProgram &program;
+  ChainKernel chainKernel = findChainKernel(bestInstructionSet());
   char *output;
+  /// The output is also an input, which a kernel may have to read twice.
+  bool isInPlace;
+  bool isStreamed;
   std::vector<void *> registers;
   std::vector<Place> held;
   int64_t linesPerRegister;
@@ -234,7 +269,7 @@ std::vector<Finding> runSweep(const Graph &graph, Sweep sweep, void *output,
   blocks.end()[-2] = divideUp(blocks.end()[-2], program.blockRows);
   int64_t total = *elementCount(blocks);
   // Long runs, so that threads seldom fault in the same huge page.
-  constexpr int64_t kRunsPerThread = 8;
+  constexpr int64_t kRunsPerThread = 16;
   int64_t run = divideUp(total, threads * kRunsPerThread);
 
   std::atomic<int64_t> next = 0;
@@ -249,6 +284,7 @@ std::vector<Finding> runSweep(const Graph &graph, Sweep sweep, void *output,
         advance(block, blocks);
       }
     }
+    finishStreaming();
     for (auto &[key, finding] : runner.findings)
       found[thread].push_back(std::move(finding));
   });

@@ -112,6 +112,10 @@ void packTile(const Tile &tile, int64_t width, const void *strided,
 
 void unpackTile(const Tile &tile, int64_t width, const void *packed,
                 void *strided) {
+  if (tile.isContiguous()) {
+    std::memcpy(strided, packed, tile.rows * tile.columns * width);
+    return;
+  }
   visitWidth(width, [&]<class T>(T) {
     unpack(tile, static_cast<const Cell<T> *>(packed),
            static_cast<Cell<T> *>(strided));

@@ -102,16 +102,18 @@ constexpr FaultKind firstFault(unsigned flags) {
   return static_cast<FaultKind>(std::countr_zero(flags));
 }
 
+/// Has a bit set only if `x` is an infinity or a NaN.
 template <class T>
-PLEAT_INLINE bool isNonFinite(T x) {
+PLEAT_INLINE BitsOf<T> nonFiniteBits(T x) {
   if constexpr (std::is_floating_point_v<T>)
-    return !(std::fabs(x) <= std::numeric_limits<T>::max());
+    // NOLINTNEXTLINE(misc-redundant-expression)
+    return __builtin_bit_cast(BitsOf<T>, x - x);
   else if constexpr (std::is_same_v<T, Half>)
     return (static_cast<uint16_t>(x) & 0x7c00) == 0x7c00;
   else if constexpr (std::is_same_v<T, BFloat16>)
     return (static_cast<uint16_t>(x) & 0x7f80) == 0x7f80;
   else
-    return false;
+    return 0;
 }
 
 /// Whether a machine runs `rare` paths, or only notes that one was needed.

@@ -33,8 +33,10 @@ public:
       if (!acceptSubgraphsThatFit())
         judgeEachResult();
     }
-    for (uint32_t i = 0; i < size; ++i)
+    for (uint32_t i = 0; i < size; ++i) {
       decisions[i].store = isRoot(i);
+      decisions[i].dies = candidates[i].isStored && !isUsedOutside(i);
+    }
     return std::move(decisions);
   }
 

@@ -46,6 +46,8 @@ struct Decision {
   Reason left = Reason::None;
   /// The bytes that storing would have added, if that is the reason.
   int64_t growth = 0;
+  /// A stored constant that only folded ops use.
+  bool dies = false;
 };
 
 std::vector<Decision> decide(std::span<const Candidate> candidates,

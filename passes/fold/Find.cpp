@@ -115,6 +115,7 @@ private:
       PLEAT_TRY_ASSIGN(Constant constant, readConstant(attribute));
       NodeId node = constant.addTo(graph);
       stored[attribute] = add(nullptr, node, node, {.isStored = true});
+      found.origins.back().attribute = attribute;
     }
     return candidateOf[value] = stored[attribute];
   }

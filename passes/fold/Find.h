@@ -34,6 +34,8 @@ struct ConstantSubgraphs {
     NodeId firstNode;
     NodeId node;
     unsigned result = 0;
+    /// The value of a stored constant.
+    mlir::Attribute attribute;
   };
 
   std::vector<Candidate> candidates;

@@ -1,6 +1,7 @@
 #include "passes/fold/Fold.h"
 
 #include "passes/fold/Find.h"
+#include "passes/fold/SpareBlobs.h"
 #include "passes/fold/Store.h"
 #include "passes/shapes/ShapeArithmetic.h"
 #include "passes/support/FoldFlags.h"
@@ -9,7 +10,7 @@
 #include "pleat/Passes.h"
 #include "semantics/Faults.h"
 
-#include "mlir/IR/Threading.h"
+#include "llvm/Support/ThreadPool.h"
 
 using namespace mlir;
 
@@ -40,6 +41,14 @@ std::vector<NodeId> targetsOf(const ConstantSubgraphs &found,
   return nodes;
 }
 
+Donors dyingAmong(Donors spare, const ConstantSubgraphs &found,
+                  std::span<const Decision> decisions) {
+  for (auto [origin, decision] : llvm::zip(found.origins, decisions))
+    if (!decision.dies)
+      spare.erase(origin.node);
+  return spare;
+}
+
 class Folder {
 public:
   Folder(ModuleOp module, const FoldOptions &options)
@@ -54,7 +63,9 @@ public:
     store.eraseDeadOps(module);
 
     found = findConstantSubgraphs(module, graph, evaluator, options);
-    decisions = decideAndEvaluate(found, graph, evaluator, options);
+    decisions = decideAndEvaluate(
+        found, graph, evaluator, options,
+        options.releaseInputs ? findSpareBlobs(module, found) : Donors());
 
     LogicalResult result = report();
     for (auto [origin, decision] : llvm::zip(found.origins, decisions))
@@ -153,19 +164,26 @@ struct FoldPass : ModulePass<FoldPass> {
 Workers workersOf(MLIRContext *context) {
   return {static_cast<int>(context->getNumThreads()),
           [context](int count, absl::FunctionRef<void(int)> work) {
-            parallelFor(context, 0, count, work);
+            // The caller takes a share: it is awake, and the pool may not be.
+            llvm::ThreadPoolTaskGroup others(context->getThreadPool());
+            for (int thread = 1; thread < count; ++thread)
+              others.async([=] { work(thread); });
+            work(0);
+            others.wait();
           }};
 }
 
 std::vector<Decision> decideAndEvaluate(ConstantSubgraphs &found, Graph &graph,
                                         Evaluator &evaluator,
-                                        const FoldOptions &options) {
+                                        const FoldOptions &options,
+                                        const Donors &spare) {
   std::vector<Decision> decisions;
   // An op that turns out to fault stays, which changes what must be stored.
   do {
     markFailures(found, graph);
     decisions = decide(found.candidates, options);
-  } while (!evaluator.evaluate(targetsOf(found, graph, decisions)));
+  } while (!evaluator.evaluate(targetsOf(found, graph, decisions),
+                               dyingAmong(spare, found, decisions)));
   return decisions;
 }
 

@@ -13,9 +13,11 @@ mlir::LogicalResult foldModule(mlir::ModuleOp module,
                                const FoldOptions &options);
 
 /// The last two steps. Each value that is to be stored is then known.
+/// Those `spare` constants that die may have been overwritten.
 std::vector<Decision> decideAndEvaluate(ConstantSubgraphs &found, Graph &graph,
                                         Evaluator &evaluator,
-                                        const FoldOptions &options);
+                                        const FoldOptions &options,
+                                        const Donors &spare = {});
 
 /// The context's thread pool.
 Workers workersOf(mlir::MLIRContext *context);

@@ -37,8 +37,9 @@ inline constexpr llvm::StringLiteral kExtentsOnlyAttr = "pleat.extents_only";
 /// On a `linalg.generic` of fused ops: the work for one element.
 inline constexpr llvm::StringLiteral kCostAttr = "pleat.cost";
 /// On the function that such an op becomes: the work in each of its tasks. Its
-/// last two arguments are a range of tasks, and different ranges may run at
-/// once. It returns whether any element needs a second look.
+/// last three arguments are the bytes of its results and a range of tasks;
+/// different ranges may run at once. It returns whether any element needs a
+/// second look.
 inline constexpr llvm::StringLiteral kKernelAttr = "pleat.kernel";
 
 struct ValueType {

@@ -100,8 +100,7 @@ void planRuns(ArithTracer &emit, LoopNest &nest, bool joinsRows) {
         joinsRows ? !isContiguous(emit, nest, operand) && !isUniform
                   : operand.isInput && !literalOf(operand.strides.back());
     if (operand.isStaged)
-      stagedBytes +=
-          getElementTypeOrSelf(operand.memory).getIntOrFloatBitWidth() / 8;
+      stagedBytes += widthOf(operand.memory);
   }
   nest.style = LoopNest::Style::Runs;
   nest.tileLimit = std::clamp<int64_t>(
@@ -148,6 +147,10 @@ void chooseTiles(ArithTracer &emit, LoopNest &nest) {
 }
 
 } // namespace
+
+int64_t widthOf(Value memory) {
+  return getElementTypeOrSelf(memory).getIntOrFloatBitWidth() / 8;
+}
 
 Indices LoopNest::taskCounts() const {
   Indices counts = sizes;

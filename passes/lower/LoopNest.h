@@ -47,6 +47,9 @@ struct LoopNest {
   [[nodiscard]] Indices taskCounts() const;
 };
 
+/// The bytes of one element of a memref.
+int64_t widthOf(mlir::Value memory);
+
 /// Nothing if `op` is not as the first stage left it.
 std::optional<LoopNest> planLoopNest(ArithTracer &emit,
                                      mlir::linalg::GenericOp op);

@@ -32,7 +32,9 @@ public:
     Index tasks = 1;
     for (const Index &count : nest.taskCounts())
       tasks = tasks * count;
+    Index bytes = resultBytes();
     importNest();
+    addIndexArgument(bytes);
     Index begin = addIndexArgument(0);
     Index end = addIndexArgument(tasks);
 
@@ -88,6 +90,16 @@ private:
     kernel->setAttr(kKernelAttr, emit.getI64IntegerAttr(cost * nest.tileLimit));
     eraseUnusedOps(kernel);
     caller.globals.add(kernel, "pleat.kernel.");
+  }
+
+  [[nodiscard]] Index resultBytes() const {
+    Index bytes = 0;
+    for (const Operand &operand : nest.operands)
+      if (!operand.isInput)
+        bytes = bytes + widthOf(operand.memory);
+    for (const Index &size : nest.sizes)
+      bytes = bytes * size;
+    return bytes;
   }
 
   [[nodiscard]] bool hasFlag() const {
@@ -219,7 +231,7 @@ private:
   Cursor turn(const Cursor &cursor, const Index &rows, const Index &columns) {
     Value slot = tileSlot(cursor);
     const Index &side = nest.tileColumns;
-    int64_t lanes = 128 / getElementTypeOrSelf(slot).getIntOrFloatBitWidth();
+    int64_t lanes = 16 / widthOf(slot);
     Condition isEven = ((rows | columns) & (lanes - 1)) == 0;
     emit.when(isEven, {}, [&] {
       forEachCell(quotient(columns, lanes), quotient(rows, lanes),

@@ -1,7 +1,9 @@
 // Makes a function's arguments `dense_resource` constants, and measures
-// `--pleat-fold` on it as the tools run it.
+// `--pleat-fold` on it as the tools run it, or with `--keep-inputs` as the
+// library does by default.
 //
-//   pleat-time-fold REPEATS PROGRAM.mlir RESULT.npy ARGUMENT.npy...
+//   pleat-time-fold [--keep-inputs] REPEATS PROGRAM.mlir RESULT.npy
+//   ARGUMENT.npy...
 #include "dialect/Constants.h"
 #include "pleat/Dialect.h"
 #include "pleat/Passes.h"
@@ -51,6 +53,8 @@ absl::Status bindArguments(func::FuncOp function, ArrayRef<char *> paths) {
 }
 
 absl::Status run(ArrayRef<char *> words) {
+  bool keepsInputs = !words.empty() && StringRef(words[0]) == "--keep-inputs";
+  words = words.drop_front(keepsInputs ? 1 : 0);
   int repeats = 0;
   if (words.size() < 3 || StringRef(words[0]).getAsInteger(10, repeats) ||
       repeats < 1)
@@ -63,7 +67,7 @@ absl::Status run(ArrayRef<char *> words) {
     auto function = loaded.module().lookupSymbol<func::FuncOp>("main");
     PLEAT_TRY(bindArguments(function, words.drop_front(3)));
     PassManager manager(function.getContext());
-    manager.addPass(createFoldPass({.releaseInputs = true}));
+    manager.addPass(createFoldPass({.releaseInputs = !keepsInputs}));
 
     std::ofstream("/proc/self/clear_refs") << "5"; // Resets the peak.
     double before = memoryFigure("VmRSS:");

@@ -97,17 +97,20 @@ Overflow overflowOf(Operation *op) {
   return defaultOverflow(*elementTypeOf(op->getResult(0).getType()));
 }
 
+void readModes(Operation *op, TypedOp &typed) {
+  typed.overflow = overflowOf(op);
+  if (auto quantize = dyn_cast<QuantizeOp>(op))
+    typed.rounding = quantize.getRounding()
+                         ? quantize.getRoundingAttr().getValue()
+                         : TypedOp().rounding;
+}
+
 TypedOp typedOpOf(Operation *op) {
-  TypedOp typed{*kindOf(op),
-                {},
-                *elementTypeOf(op->getResult(0).getType()),
-                overflowOf(op)};
+  TypedOp typed{*kindOf(op), {}, *elementTypeOf(op->getResult(0).getType())};
   for (OpOperand &operand : op->getOpOperands())
     typed.operands[operand.getOperandNumber()] =
         *elementTypeOf(operand.get().getType());
-  if (auto quantize = dyn_cast<QuantizeOp>(op);
-      quantize && quantize.getRounding())
-    typed.rounding = quantize.getRoundingAttr().getValue();
+  readModes(op, typed);
   return typed;
 }
 

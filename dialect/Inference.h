@@ -34,6 +34,9 @@ Overflow overflowOf(mlir::Operation *op);
 /// The table row, types and modes of a verified elementwise op.
 TypedOp typedOpOf(mlir::Operation *op);
 
+/// The part of `typedOpOf` that an op's attributes decide.
+void readModes(mlir::Operation *op, TypedOp &typed);
+
 /// The `axis` of a verified op, counted from the front of `rank` axes.
 int64_t axisOf(mlir::Operation *op, int64_t rank);
 

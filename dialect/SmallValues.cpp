@@ -133,9 +133,7 @@ Lanes SmallValues::computeLayout(Operation *op, int64_t count) {
       ElementType type = *elementTypeOf(operand.getType());
       auto bytes = std::make_shared<std::string>();
       for (const std::optional<Element> &lane : allLanes(operand))
-        bytes->append(
-            reinterpret_cast<const char *>(lane ? &lane->bits : &filler),
-            byteWidth(type));
+        bytes->append(lane.value_or(Element{type, filler}).bytes());
       operands.push_back(graph.constant(type, *shapeOf(operand.getType()),
                                         bytes->data(), bytes));
     }

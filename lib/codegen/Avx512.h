@@ -1,6 +1,7 @@
-// Keeps a fault of LLVM 22 out of the results: it gives a `vpternlog` that has
-// a mask and reads memory the wrong truth table (llvm/llvm-project#157929).
-// Needs no MLIR.
+// Keeps a fault of LLVM 22 out of the results: it may give a masked `vpternlog`
+// the wrong truth table (llvm/llvm-project#157929). Those that it makes with a
+// memory operand are wrong, but a later pass may hoist that load, so all are
+// suspect. Needs no MLIR.
 #ifndef PLEAT_CODEGEN_AVX512_H
 #define PLEAT_CODEGEN_AVX512_H
 
@@ -10,11 +11,11 @@
 
 namespace pleat {
 
-/// Takes AVX-512 from the features of each function, which must state them.
-void forbidAvx512(llvm::Module &module);
+/// Takes AVX-512 from the features of a function, which must state them.
+void forbidAvx512(llvm::Function &function);
 
-/// Compiles to an object for the host. If that may hold the instruction, it
-/// compiles again without AVX-512.
+/// Compiles to an object for the host. A function that may hold the instruction
+/// is compiled again without AVX-512.
 llvm::Expected<std::unique_ptr<llvm::MemoryBuffer>>
 compileGuarded(llvm::Module &module, llvm::TargetMachine &target);
 

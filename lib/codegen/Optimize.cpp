@@ -158,10 +158,10 @@ void optimize(Module &module, TargetMachine &target, Avx512 avx512) {
         interleaveLongChains(function);
       function.addFnAttr("target-cpu", target.getTargetCPU());
       function.addFnAttr("target-features", target.getTargetFeatureString());
+      if (avx512 == Avx512::Forbid)
+        forbidAvx512(function);
     }
   }
-  if (avx512 == Avx512::Forbid)
-    forbidAvx512(module);
 
   LoopAnalysisManager loops;
   FunctionAnalysisManager functions;

@@ -8,15 +8,18 @@
 namespace pleat {
 namespace {
 
-/// A few registers of this size fit the first-level cache.
-constexpr int64_t kRegisterBytes = 2048;
+/// Large enough to hide the cost of finding a block's operands.
+constexpr int64_t kRegisterBytes = int64_t{16} << 10;
+/// Small enough that the fetching of later strips overlaps the work on this
+/// one.
+constexpr int64_t kStripBytes = 1024;
 /// All of one thread's registers, unless there are very many.
 constexpr int64_t kScratchBytes = int64_t{2} << 20;
 constexpr int64_t kMinBlock = 16;
 /// A transposed read takes one piece from each of many pages, so its tile is
 /// large, and longest in the direction in which the source is contiguous.
 constexpr int64_t kTransposeColumns = 64;
-constexpr int64_t kTransposeRows = 256;
+constexpr int64_t kTransposeRows = 512;
 
 /// A chain keeps all the registers that its ops would use one by one.
 constexpr size_t kMaxChain = 16;
@@ -179,6 +182,8 @@ void BlockProgram::chooseBlocks() {
                         kMinBlock, elements);
   blockColumns = std::min({shape.back(), widestRow, elements});
   blockRows = std::min(shape[rowAxis], elements / blockColumns);
+  stripElements =
+      std::min(blockRows * blockColumns, kStripBytes / registerWidth);
 }
 
 } // namespace pleat

@@ -7,8 +7,9 @@
 
 namespace pleat {
 
-/// A block is a tile of the last two axes. Its values live in registers, each
-/// an array of `blockRows * blockColumns` elements that stays in the cache.
+/// A block is a tile of the last two axes, and the unit in which operands are
+/// read and made contiguous. The ops then run on one strip of it at a time.
+/// Values live in registers, each an array with room for a block.
 struct BlockProgram {
   using Register = uint32_t;
 
@@ -40,6 +41,7 @@ struct BlockProgram {
   Shape shape;
   int64_t blockRows = 1;
   int64_t blockColumns = 1;
+  int64_t stripElements = 1;
 
   std::vector<Load> loads;
   std::vector<Compute> computes;

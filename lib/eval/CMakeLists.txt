@@ -9,6 +9,7 @@ pleat_library(PleatEval
     Evaluator.cpp
     Graph.cpp
     InPlace.cpp
+    Inspector.cpp
     KernelSleef.cpp
     Kernels.cpp
     KernelsAvx2.cpp

@@ -1,5 +1,8 @@
 #include "eval/Tiles.h"
 
+#include "eval/Memory.h"
+
+#include <algorithm>
 #include <array>
 #include <cstdlib>
 #include <cstring>
@@ -54,18 +57,40 @@ void transposeSquare(const Cell<T> *from, int64_t fromStride, Cell<T> *to,
   (std::memcpy(to + static_cast<int64_t>(I) * toStride, &lines[I], 16), ...);
 }
 
+/// Takes a square of cache lines at a time. Lines that are a power of two apart
+/// evict each other, so each must be used whole while it is there.
+template <class T>
+void packTransposed(Tile tile, const Cell<T> *from, Cell<T> *to) {
+  constexpr int64_t kLanes = 16 / sizeof(T);
+  constexpr int64_t kSide = kCacheLine / sizeof(T);
+  auto [rows, columns, rowStride, columnStride] = tile;
+  for (int64_t left = 0; left < columns; left += kSide) {
+    for (int64_t top = 0; top < rows; top += kSide) {
+      for (int64_t column = left; column < std::min(left + kSide, columns);
+           column += kLanes) {
+        const Cell<T> *source = from + column * columnStride;
+        // The CPU does not foresee reads that are pages apart.
+        for (int64_t i = 0; i < kLanes; ++i)
+          prefetch(reinterpret_cast<uintptr_t>(source + top) +
+                       (kSide + i) * columnStride * sizeof(T),
+                   kCacheLine);
+        for (int64_t row = top; row < std::min(top + kSide, rows);
+             row += kLanes)
+          transposeSquare<T>(source + row, columnStride,
+                             to + row * columns + column, columns,
+                             std::make_index_sequence<kLanes>{});
+      }
+    }
+  }
+}
+
 template <class T>
 void pack(Tile tile, const Cell<T> *__restrict from, Cell<T> *__restrict to) {
   constexpr int64_t kLanes = 16 / sizeof(T);
   auto [rows, columns, rowStride, columnStride] = tile;
   if (rowStride == 1 && rows % kLanes == 0 && columns % kLanes == 0 &&
       columnStride != 0) {
-    for (int64_t column = 0; column < columns; column += kLanes)
-      for (int64_t row = 0; row < rows; row += kLanes)
-        transposeSquare<T>(from + column * columnStride + row, columnStride,
-                           to + row * columns + column, columns,
-                           std::make_index_sequence<kLanes>{});
-    return;
+    return packTransposed(tile, from, to);
   }
   if (columns < kLanes && rows > columns) {
     for (int64_t column = 0; column < columns; ++column)
@@ -91,13 +116,9 @@ void pack(Tile tile, const Cell<T> *__restrict from, Cell<T> *__restrict to) {
 template <class T>
 void unpack(Tile tile, const Cell<T> *__restrict from, Cell<T> *__restrict to) {
   auto [rows, columns, rowStride, columnStride] = tile;
-  for (int64_t row = 0; row < rows; ++row, from += columns, to += rowStride) {
-    if (columnStride == 1)
-      std::memcpy(to, from, columns * sizeof(T));
-    else
-      for (int64_t column = 0; column < columns; ++column)
-        to[column * columnStride].bits = from[column].bits;
-  }
+  for (int64_t row = 0; row < rows; ++row, from += columns, to += rowStride)
+    for (int64_t column = 0; column < columns; ++column)
+      to[column * columnStride].bits = from[column].bits;
 }
 
 } // namespace
@@ -112,10 +133,6 @@ void packTile(const Tile &tile, int64_t width, const void *strided,
 
 void unpackTile(const Tile &tile, int64_t width, const void *packed,
                 void *strided) {
-  if (tile.isContiguous()) {
-    std::memcpy(strided, packed, tile.rows * tile.columns * width);
-    return;
-  }
   visitWidth(width, [&]<class T>(T) {
     unpack(tile, static_cast<const Cell<T> *>(packed),
            static_cast<Cell<T> *>(strided));

@@ -17,6 +17,9 @@ struct Tile {
     return (columnStride == 1 || columns == 1) &&
            (rowStride == columns || rows == 1);
   }
+  [[nodiscard]] bool isUniform() const {
+    return (columnStride == 0 || columns == 1) && (rowStride == 0 || rows == 1);
+  }
   [[nodiscard]] int64_t offsetOf(int64_t element) const {
     return element / columns * rowStride + element % columns * columnStride;
   }

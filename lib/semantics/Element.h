@@ -38,6 +38,12 @@ struct Element {
       return std::bit_cast<T>(static_cast<BitsOf<T>>(bits));
   }
 
+  /// As it is stored in a tensor.
+  [[nodiscard]] std::string_view bytes() const {
+    return {reinterpret_cast<const char *>(&bits),
+            static_cast<size_t>(byteWidth(type))};
+  }
+
   /// The value of an integer. A `ui64` past the signed range saturates.
   [[nodiscard]] int64_t toIndex() const;
 

@@ -97,6 +97,11 @@ std::string cannotConcat(std::string_view a, std::string_view b, int64_t axis) {
                      b, axis);
 }
 
+std::string concatOverflows(std::string_view a, std::string_view b) {
+  return fmt::format("cannot concatenate {} with {}: the extent overflows", a,
+                     b);
+}
+
 std::string cannotReshape(std::string_view from, std::string_view to) {
   return fmt::format("cannot reshape {} to {}", from, to);
 }

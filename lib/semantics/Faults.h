@@ -37,6 +37,7 @@ std::string cannotBroadcast(std::string_view a, std::string_view b,
 std::string cannotBroadcastTo(std::string_view from, std::string_view to,
                               int64_t axis);
 std::string cannotConcat(std::string_view a, std::string_view b, int64_t axis);
+std::string concatOverflows(std::string_view a, std::string_view b);
 std::string cannotReshape(std::string_view from, std::string_view to);
 std::string negativeExtent(std::string_view shape);
 std::string zeroStep(int64_t axis);

@@ -166,8 +166,8 @@ absl::StatusOr<Shape> concatShapes(ShapeRef a, ShapeRef b, int64_t axis) {
   if (a[axis] == kDynamic || b[axis] == kDynamic)
     result[axis] = kDynamic;
   else if (__builtin_add_overflow(a[axis], b[axis], &result[axis]))
-    return invalid("cannot concatenate {} with {}: the extent overflows",
-                   list(a), list(b));
+    return absl::InvalidArgumentError(
+        wording::concatOverflows(list(a), list(b)));
   return result;
 }
 

@@ -24,11 +24,8 @@ std::optional<TypedOp> ScalarFolder::typedOpFor(Operation *op) {
   std::optional<TypedOp> &known = entry->second;
   if (isNew && kindOf(op) && !isa<TensorType>(op->getResult(0).getType()))
     known = typedOpOf(op);
-  if (!known)
-    return std::nullopt;
-  if (known->kind == OpKind::Quantize)
-    return typedOpOf(op);
-  known->overflow = overflowOf(op);
+  if (known)
+    readModes(op, *known);
   return known;
 }
 

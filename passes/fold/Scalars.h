@@ -41,7 +41,9 @@ private:
   void materialize(mlir::Value value);
 
   llvm::function_ref<bool(mlir::Value)> isPinned;
-  llvm::DenseMap<mlir::Value, Element> values;
+  /// Few are live at once. A map on the heap would allocate again and again to
+  /// drop its erased keys, which is slow in the heap that a parser leaves.
+  llvm::SmallDenseMap<mlir::Value, Element, 32> values;
   /// Reading an op or an attribute costs more than the arithmetic does.
   llvm::DenseMap<mlir::Value, Element> constants;
   llvm::DenseMap<std::pair<mlir::OperationName, mlir::Type>,

@@ -4,16 +4,14 @@
 // result, then the fault record. Its results are the original ones without the
 // static tensors, then an i32 status.
 //
-//   - Integers are signless, `index` is i64, and a 16-bit float is its i16
-//   bits.
+//   - Integers are signless, `index` is i64, and a 16-bit float is an i16.
 //   - A tensor is a row-major memref, with an i8 for each bool.
 //   - A static result is written to its destination. For any other, the
 //     destination is a flat memref. If the result is not empty and fits, it is
 //     returned as a view of that; otherwise it is returned in new memory, which
 //     the caller frees, after a fault too.
 //   - The status is 0, or the number of a fault site, counted from 1. The
-//   record
-//     then holds the values for the holes in that site's message.
+//     record then holds the values for the holes in that site's message.
 #ifndef PLEAT_PASSES_LOWER_ABI_H
 #define PLEAT_PASSES_LOWER_ABI_H
 

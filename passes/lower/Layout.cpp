@@ -3,8 +3,6 @@
 #include "semantics/Trace.h"
 #include "semantics/formulas/Indexing.h"
 
-#include <fmt/format.h>
-
 namespace pleat::layout {
 namespace {
 
@@ -203,8 +201,8 @@ Indices concatSizes(Emitter &emit, llvm::ArrayRef<View> pieces, int64_t axis) {
         });
     }
     emit.check(joined[axis] < 0, ShapeMismatch, [&](Holes &holes) {
-      return fmt::format("cannot concatenate {} with {}: the extent overflows",
-                         holes.list(sizes), holes.list(piece.sizes));
+      return wording::concatOverflows(holes.list(sizes),
+                                      holes.list(piece.sizes));
     });
     sizes = joined;
   }

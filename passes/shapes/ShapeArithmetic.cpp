@@ -31,7 +31,7 @@ void ShapeArithmetic::tryFold(Operation *op) {
   ElementType type = *elementTypeOf(result.getType());
   std::string bytes;
   for (const std::optional<Element> &lane : lanes)
-    bytes.append(reinterpret_cast<const char *>(&lane->bits), byteWidth(type));
+    bytes += lane->bytes();
   OpBuilder builder(op);
   Value constant = ConstantOp::create(
       builder, op->getLoc(),

@@ -32,8 +32,7 @@ struct Table {
 std::string repeat(Element value) {
   std::string bytes;
   for (int64_t i = 0; i < kEntries; ++i)
-    bytes.append(reinterpret_cast<const char *>(&value.bits),
-                 byteWidth(value.type));
+    bytes += value.bytes();
   return bytes;
 }
 

@@ -1,4 +1,5 @@
 // The kernels give the same bits whatever runs them.
+#include "eval/Chain.h"
 #include "eval/FloatMode.h"
 #include "semantics/Native.h"
 #include "semantics/Recipe.h"
@@ -38,8 +39,6 @@ void expectSame(const TypedOp &op, const Columns &operands,
 TEST(Kernels, AgreeInEveryInstructionSetAndFloatMode) {
   for (const OpInfo &info : kOpTable) {
     for (const TypedOp &op : variantsOf(info.kind)) {
-      if (!isFloat(op.operands[0]) && !isFloat(op.result))
-        continue;
       Columns operands =
           info.ulpBound > 0 ? hardCasesFor(op, 10000) : operandsFor(op, 1000);
       Evaluated expected = evaluate(op, operands, InstructionSet::Baseline);
@@ -104,6 +103,35 @@ TEST(Kernels, FlagANonFiniteResultInAnyLane) {
                              recipe.steps().size() == 1)
         for (Element x : edgeValues(op.operands[0]))
           expectFlagMatchesResult(recipe.steps()[0].op, x, position++);
+}
+
+TEST(Kernels, AChainRoundsEachStepAndSeesAnyInfinity) {
+  constexpr int64_t kCount = kMinChainElements + 77;
+  std::vector<float> x(kCount);
+  std::vector<float> y(kCount);
+  std::vector<float> expected(kCount);
+  for (int i = 0; i < kCount; ++i) {
+    x[i] = 0.37F * static_cast<float>(i);
+    y[i] = 1 / static_cast<float>(i + 3);
+    expected[i] = x[i] - ((x[i] * y[i] + x[i]) - y[i]);
+  }
+  const std::array<const void *, 2> arrays = {x.data(), y.data()};
+  const std::vector<ChainStep> steps = {
+      {Link::Mul, 1}, {Link::Add, 0}, {Link::Sub, 1}, {Link::SubFrom, 0}};
+  for (InstructionSet set : supportedInstructionSets()) {
+    std::vector<float> found(kCount);
+    auto run = [&] {
+      return findChainKernel(set)(x.data(), steps, arrays.data(), found.data(),
+                                  kCount);
+    };
+    EXPECT_TRUE(run());
+    EXPECT_EQ(found, expected);
+    for (float &operand : y) {
+      float saved = std::exchange(operand, INFINITY);
+      EXPECT_FALSE(run());
+      operand = saved;
+    }
+  }
 }
 
 TEST(Kernels, RestoreTheCallersFloatMode) {

@@ -47,6 +47,15 @@ public:
     return std::make_shared<Data>(std::move(data));
   }
 
+  DataRef edges(ElementType type, const Shape &shape) {
+    samples::Column choices = samples::edgeValues(type);
+    choices.insert(choices.end(), choices.size() / 8, number(type, -0.0));
+    Data data{type, shape, samples::Column(countOf(shape))};
+    for (Element &element : data.elements)
+      element = among(choices);
+    return std::make_shared<Data>(std::move(data));
+  }
+
   /// Mostly numbers that seldom fault, so that later ops are reached.
   DataRef data(ElementType type, const Shape &shape) {
     samples::Column choices;

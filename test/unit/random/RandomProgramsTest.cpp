@@ -184,6 +184,18 @@ private:
     wanted = interpret(*source);
   }
 
+  /// At times a mutable blob, which a result may be written over.
+  TypedAttr storedAttribute(const Data &data, Type type) {
+    if (!isa<TensorType>(type) || data.elements.empty() || dice.percent(40))
+      return attributeOf(data, type);
+    std::vector<std::byte> bytes = samples::pack(data.elements);
+    return DenseResourceElementsAttr::get(
+        cast<ShapedType>(type), "input",
+        HeapAsmResourceBlob::allocateAndCopyWithAlign(
+            ArrayRef(reinterpret_cast<char *>(bytes.data()), bytes.size()),
+            byteWidth(data.type)));
+  }
+
   void bindArguments(int chance) {
     bound.clear();
     auto builder = OpBuilder::atBlockBegin(&mainOf(*module).front());
@@ -196,7 +208,7 @@ private:
       if (auto tensor = dyn_cast<TensorType>(type))
         type = tensor.clone(asArray(data.shape));
       Value value = ConstantOp::create(builder, argument.getLoc(),
-                                       attributeOf(data, type));
+                                       storedAttribute(data, type));
       if (type != argument.getType())
         value = tensor::CastOp::create(builder, argument.getLoc(),
                                        argument.getType(), value);
@@ -210,6 +222,7 @@ private:
     options.foldDequantize = foldsAll || dice.percent(50);
     options.maxGrowth = foldsAll ? INT32_MAX : dice.among({0, 64, 1 << 20});
     options.maxTotalGrowth = foldsAll ? INT32_MAX : dice.among({256, 1 << 26});
+    options.releaseInputs = dice.percent(70);
     options.onFault = foldsAll ? OnFault::Warn : OnFault::Auto;
     return options;
   }
@@ -409,7 +422,7 @@ void checkSeeds(std::string (Trial::*check)(), uint64_t defaultCount) {
       count, faulting, unjudged);
   // A generator that lost its balance would leave little to compare.
   if (count >= defaultCount) {
-    EXPECT_GT(faulting, count / 50);
+    EXPECT_GT(faulting, count / 20);
     EXPECT_LT(faulting + unjudged, count * 2 / 3);
   }
 }

@@ -1,0 +1,49 @@
+// The slow path of a sweep: finds the element behind a kernel's flag.
+#ifndef PLEAT_EVAL_INSPECTOR_H
+#define PLEAT_EVAL_INSPECTOR_H
+
+#include "eval/Finding.h"
+#include "eval/Tiles.h"
+
+#include <map>
+#include <vector>
+
+namespace pleat {
+
+/// The part of a node that a block covers.
+struct Place {
+  int64_t start = 0;
+  Tile tile;
+  friend bool operator==(const Place &, const Place &) = default;
+};
+
+/// Some elements of a block, as one op has just computed them.
+struct Strip {
+  NodeId node;
+  Place place;
+  /// Which of the tile's elements these are.
+  int64_t first;
+  int64_t count;
+  std::array<const void *, kMaxArity> operands;
+  const void *result;
+};
+
+/// Keeps the first fault and the first non-finite result of each node.
+class Inspector {
+public:
+  explicit Inspector(const Graph &graph) : graph(graph) {}
+
+  void inspect(const Strip &strip, bool isFault);
+  [[nodiscard]] std::vector<Finding> takeFindings();
+
+private:
+  void keepNewlyNonFinite(const Strip &strip);
+
+  const Graph &graph;
+  std::map<std::pair<NodeId, bool>, Finding> findings;
+  std::vector<uint8_t> suspects;
+};
+
+} // namespace pleat
+
+#endif // PLEAT_EVAL_INSPECTOR_H

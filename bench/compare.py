@@ -38,29 +38,27 @@ def mean_line(speedups: list[float]) -> str:
 
 def fold_tensors(pleat: Pleat) -> Section:
     rows: list[Row] = []
-    speedups, headline = {}, []
+    speedups, headline, keeping = {}, [], []
     for work in workloads(4096):
         if work.is_dynamic:
             continue
-        numpy = contestants.time_numpy(work, contestants.FOLD_REPEATS)
+        upstream = pleat.canonicalize(work)
         runtime = contestants.fold_onnx_runtime(work)
+        numpy = contestants.time_numpy(work, contestants.FOLD_REPEATS)
         copy = contestants.median_ms(contestants.reference(work).copy, contestants.FOLD_REPEATS)
-        ours = pleat.fold(work)
-        speedup = speedups[work.name] = min(numpy, runtime) / ours["fold"]
+        ours, kept = pleat.fold(work), pleat.fold(work, "--keep-inputs")
+        best = min(numpy, runtime, upstream or numpy)
+        speedup = speedups[work.name] = best / ours["fold"]
         headline += [speedup] * work.is_headline
-        ratios: Row = [f"{speedup:.1f}x", f"{ours['fold'] / copy:.2f}", f"{ours['extra']:.1f}"]
-        rows.append([work.name, ours["fold"], numpy, runtime, copy, *ratios])
-    head = [
-        "n = 4096",
-        "Pleat",
-        "NumPy",
-        "ONNX Runtime",
-        "one copy",
-        "speed-up",
-        "copies",
-        "extra MB",
-    ]
-    return Section(table(head, rows) + mean_line(headline), speedups)
+        keeping += [best / kept["fold"]] * work.is_headline
+        times: Row = [ours["fold"], kept["fold"], numpy, runtime, upstream or "", copy]
+        extra = max(ours["extra"], kept["extra"])
+        ratios: Row = [f"{speedup:.1f}x", f"{ours['fold'] / copy:.2f}", f"{extra:.1f}"]
+        rows.append([work.name, *times, *ratios])
+    head = ["n = 4096", "Pleat", "inputs kept", "NumPy", "ONNX Runtime", "`--canonicalize`"]
+    head += ["one copy", "speed-up", "copies", "extra MB"]
+    last = f"With the inputs kept, it is {statistics.geometric_mean(keeping):.1f}x.\n"
+    return Section(table(head, rows) + mean_line(headline) + last, speedups)
 
 
 def run_code(pleat: Pleat) -> Section:

@@ -13,10 +13,10 @@ from typing import Any
 import jax
 import numpy as np
 import onnxruntime as ort
-from programs import onnx_model, pleat_text, scalar_chain
+from programs import arith_text, onnx_model, pleat_text, scalar_chain
 from workloads import Array, Workload, evaluate
 
-FOLD_REPEATS = 7
+FOLD_REPEATS = 15
 
 
 def median_ms(work: Callable[[], Any], repeats: int) -> float:
@@ -64,11 +64,11 @@ class Pleat:
         os.sync()
         return source, paths
 
-    def fold(self, work: Workload) -> dict[str, float]:
+    def fold(self, work: Workload, *flags: str) -> dict[str, float]:
         source, inputs = self.write(work)
         result = self.scratch / "folded.npy"
         found = figures(
-            self.programs / "pleat-time-fold", str(FOLD_REPEATS), source, result, *inputs
+            self.programs / "pleat-time-fold", *flags, str(FOLD_REPEATS), source, result, *inputs
         )
         check("Pleat", work, np.load(result))
         return found
@@ -87,13 +87,30 @@ class Pleat:
         name = "pleat-fold" if dialect == "pleat" else "canonicalize"
         source = self.scratch / "chain.mlir"
         source.write_text(scalar_chain(length, dialect))
+        runs = [self.time_pass(source, name) for _ in range(3)]
+        value = re.findall(r"constant (\d+)", runs[0][1])[0]
+        return statistics.median(elapsed for elapsed, _ in runs), value
+
+    def canonicalize(self, work: Workload) -> float | None:
+        """One run of upstream's folder, which `pleat-opt` includes."""
+        text = arith_text(work)
+        if text is None:
+            return None
+        source = self.scratch / "upstream.mlir"
+        source.write_text(text)
+        elapsed, folded = self.time_pass(source, "canonicalize")
+        (data,) = re.findall(r'dense<"0x(\w+)">', folded)
+        wanted = reference(work)
+        result = np.frombuffer(bytes.fromhex(data), wanted.dtype).reshape(wanted.shape)
+        check("--canonicalize", work, result)
+        return elapsed
+
+    def time_pass(self, source: Path, name: str) -> tuple[float, str]:
+        """The time of one pass, and its output."""
         command = [str(self.programs / "pleat-opt"), str(source), f"--{name}", "--mlir-timing"]
-        times = []
-        for _ in range(3):
-            done = subprocess.run(command, capture_output=True, text=True, check=True)
-            row = re.findall(rf"([\d.]+) \(\s*[\d.]+%\)\s+{name[:-1]}", done.stderr, re.IGNORECASE)
-            times.append(1000 * float(row[0]))
-        return statistics.median(times), re.findall(r"constant (\d+)", done.stdout)[0]
+        done = subprocess.run(command, capture_output=True, text=True, check=True)
+        row = re.findall(rf"([\d.]+) \(\s*[\d.]+%\)\s+{name[:-1]}", done.stderr, re.IGNORECASE)
+        return 1000 * float(row[0]), done.stdout
 
 
 def time_numpy(work: Workload, repeats: int) -> float:

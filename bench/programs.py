@@ -8,6 +8,11 @@ from workloads import Array, Workload
 
 ELEMENTS = {"float32": "f32", "float16": "f16", "int32": "i32"}
 ONNX_OPS: dict[str, tuple[str, dict[str, Any]]] = {"to_f16": ("Cast", {"to": TensorProto.FLOAT16})}
+UPSTREAM_OPS = {
+    "f32": {op: f"arith.{op}f" for op in ("add", "mul", "div")}
+    | {op: f"math.{op}" for op in ("sqrt", "exp", "tanh")},
+    "i32": {"add": "arith.addi", "mul": "arith.muli"},
+}
 
 
 def result_of(op: str, operands: list[Array]) -> Array:
@@ -42,6 +47,31 @@ def pleat_text(work: Workload) -> str:
     result = type_of(values[last])
     body = "\n  ".join([*lines, f"return %{last} : {result}"])
     return f"func.func @main({arguments}) -> {result} {{\n  {body}\n}}\n"
+
+
+def arith_text(work: Workload) -> str | None:
+    """The workload on constants in `arith` and `math`, if they have its ops.
+
+    They do not broadcast, so every constant has the result's shape.
+    """
+    shape = np.broadcast_shapes(*(x.shape for x in work.inputs.values()))
+    element = ELEMENTS[next(iter(work.inputs.values())).dtype.name]
+    tensor = f"tensor<{'x'.join(map(str, shape))}x{element}>"
+    if any(step[0] not in UPSTREAM_OPS[element] for step in work.steps):
+        return None
+    lines = []
+    for name, x in work.inputs.items():
+        data = np.broadcast_to(x, shape).tobytes().hex()
+        lines.append(f'%{name} = arith.constant dense<"0x{data}"> : {tensor}')
+    for i, (op, *operands) in enumerate(work.steps):
+        for k, x in enumerate(operands):
+            if isinstance(x, float):
+                operands[k] = f"c{i}"
+                lines.append(f"%c{i} = arith.constant dense<{x:.10e}> : {tensor}")
+        names = ", ".join(f"%{x}" for x in operands)
+        lines.append(f"%{i} = {UPSTREAM_OPS[element][op]} {names} : {tensor}")
+    end = f"return %{len(work.steps) - 1} : {tensor}"
+    return "\n".join([f"func.func @main() -> {tensor} {{", *lines, end, "}"])
 
 
 def scalar_chain(length: int, dialect: str) -> str:

@@ -32,7 +32,8 @@ struct FoldOptions {
   bool explain = false;
   /// Also fold `dequantize` of a stored weight.
   bool foldDequantize = false;
-  /// Free the input blobs that die. Unsafe if another module shares them.
+  /// Free the input blobs that die, or reuse a mutable one for a result. Unsafe
+  /// if another module shares them.
   bool releaseInputs = false;
   /// The one function that counts as public for `OnFault::Auto`, if not all do.
   std::string entry;

@@ -31,7 +31,8 @@ public:
   /// What keeps the bytes of a blob alive, if `make` made it.
   std::shared_ptr<void> storageOf(mlir::DenseResourceElementsHandle handle);
 
-  /// Takes a blob's bytes from the context. The pointer is to them.
+  /// Takes the bytes of a blob that has some from the context, and points to
+  /// them.
   std::shared_ptr<void> take(mlir::DenseResourceElementsHandle handle);
 
   /// Drops the context's hold on a blob's bytes.

@@ -3,10 +3,10 @@ pleat_library(PleatPasses MLIR
     Pipelines.cpp
     fold/CustomCalls.cpp
     fold/Decide.cpp
+    fold/DonorBlobs.cpp
     fold/Find.cpp
     fold/Fold.cpp
     fold/Scalars.cpp
-    fold/SpareBlobs.cpp
     fold/Store.cpp
     import/Arith.cpp
     import/BoolText.cpp

@@ -58,21 +58,25 @@ Expected<std::unique_ptr<MemoryBuffer>> compileGuarded(Module &module,
       !target.getMCSubtargetInfo()->checkFeatures("+avx512f"))
     return compile(module);
 
-  auto object = compile(*CloneModule(module));
-  if (!object || !mayHoldMaskedTernlog((*object)->getBuffer()))
-    return object;
-  // A function compiles the same way whatever its neighbours may use.
-  StringMap<StringRef> code = functionsIn(**object);
-  bool isSound = true;
-  for (Function &function : module) {
-    auto found = code.find(function.getName());
-    if (!function.isDeclaration() &&
-        (found == code.end() || mayHoldMaskedTernlog(found->second))) {
-      forbidAvx512(function);
-      isSound = false;
+  SmallPtrSet<Function *, 8> forbidden;
+  while (true) {
+    auto object = compile(*CloneModule(module));
+    if (!object || !mayHoldMaskedTernlog((*object)->getBuffer()))
+      return object;
+    StringMap<StringRef> code = functionsIn(**object);
+    bool isSound = true;
+    for (Function &function : module) {
+      auto found = code.find(function.getName());
+      if (!function.isDeclaration() &&
+          (found == code.end() || mayHoldMaskedTernlog(found->second)) &&
+          forbidden.insert(&function).second) {
+        forbidAvx512(function);
+        isSound = false;
+      }
     }
+    if (isSound)
+      return object;
   }
-  return isSound ? std::move(object) : compile(module);
 }
 
 } // namespace pleat

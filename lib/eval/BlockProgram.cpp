@@ -13,8 +13,10 @@ constexpr int64_t kRegisterBytes = int64_t{16} << 10;
 /// Small enough that the fetching of later strips overlaps the work on this
 /// one.
 constexpr int64_t kStripBytes = 1024;
-/// All of one thread's registers, unless there are very many.
+/// The blocks in the registers of one thread, and of all threads, unless there
+/// are very many. Padding may double them.
 constexpr int64_t kScratchBytes = int64_t{2} << 20;
+constexpr int64_t kTotalScratchBytes = int64_t{12} << 20;
 constexpr int64_t kMinBlock = 16;
 /// A transposed read takes one piece from each of many pages, so its tile is
 /// large, and longest in the direction in which the source is contiguous.
@@ -50,10 +52,10 @@ std::vector<std::optional<int>> findLinks(const Graph &graph,
 
 } // namespace
 
-BlockProgram::BlockProgram(const Graph &graph, Sweep sweep)
+BlockProgram::BlockProgram(const Graph &graph, Sweep sweep, int threads)
     : shape(std::move(sweep.shape)), destination(std::move(sweep.destination)) {
   assignRegisters(graph, sweep.streams);
-  chooseBlocks();
+  chooseBlocks(std::min(kScratchBytes, kTotalScratchBytes / threads));
 }
 
 void BlockProgram::assignRegisters(const Graph &graph,
@@ -145,7 +147,7 @@ void BlockProgram::assignRegisters(const Graph &graph,
   resultWidth = byteWidth(graph[streams[0].node].type);
 }
 
-void BlockProgram::chooseBlocks() {
+void BlockProgram::chooseBlocks(int64_t scratchBytes) {
   std::vector<Access *> accesses;
   accesses.reserve(loads.size() + computes.size() + 1);
   for (Load &load : loads)
@@ -178,7 +180,7 @@ void BlockProgram::chooseBlocks() {
     break;
   }
 
-  elements = std::clamp(kScratchBytes / (registerWidth * registerCount),
+  elements = std::clamp(scratchBytes / (registerWidth * registerCount),
                         kMinBlock, elements);
   blockColumns = std::min({shape.back(), widestRow, elements});
   blockRows = std::min(shape[rowAxis], elements / blockColumns);

@@ -35,7 +35,7 @@ struct BlockProgram {
     std::vector<ChainStep> chain;
   };
 
-  BlockProgram(const Graph &graph, Sweep sweep);
+  BlockProgram(const Graph &graph, Sweep sweep, int threads);
 
   /// At least two axes.
   Shape shape;
@@ -54,7 +54,7 @@ struct BlockProgram {
 
 private:
   void assignRegisters(const Graph &graph, std::vector<Stream> &streams);
-  void chooseBlocks();
+  void chooseBlocks(int64_t scratchBytes);
 };
 
 } // namespace pleat

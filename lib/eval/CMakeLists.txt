@@ -5,10 +5,10 @@ pleat_library(PleatEval
     Chain.cpp
     CustomKernel.cpp
     Direct.cpp
+    Donors.cpp
     Eval.cpp
     Evaluator.cpp
     Graph.cpp
-    InPlace.cpp
     Inspector.cpp
     KernelSleef.cpp
     Kernels.cpp

@@ -1,8 +1,8 @@
 #include "eval/Evaluator.h"
 
 #include "eval/Direct.h"
+#include "eval/Donors.h"
 #include "eval/FloatMode.h"
-#include "eval/InPlace.h"
 #include "eval/Memory.h"
 #include "eval/Plan.h"
 #include "eval/RunCustom.h"
@@ -129,6 +129,8 @@ void Evaluator::run(Task &task, const Donors &donors) {
     for (Finding &finding :
          runSweep(graph, std::move(sweep), storage.get(), workers))
       note(std::move(finding));
+  if (task.donor)
+    graph[*task.donor].data = nullptr;
   node.data = storage.get();
   node.storage = std::move(storage);
 }
@@ -152,7 +154,8 @@ void Evaluator::runTasks(Plan &plan, const Donors &donors) {
 
   auto unchecked = plan.visited.begin();
   for (size_t i = 0; i < plan.tasks.size(); ++i) {
-    // After a failure the results are dropped, and the donors needed again.
+    // The tasks with donors come last. After a failure all results are dropped,
+    // and the donors are needed again.
     if (plan.tasks[i].donor && (i == 0 || !plan.tasks[i - 1].donor) &&
         anyFailed(plan))
       return;

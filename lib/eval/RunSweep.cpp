@@ -246,7 +246,7 @@ std::vector<Finding> runSweep(const Graph &graph, Sweep sweep, void *output,
                               const Workers &workers) {
   int threads =
       workers.worthFor(*elementCount(sweep.shape) * std::ssize(sweep.streams));
-  BlockProgram program(graph, std::move(sweep));
+  BlockProgram program(graph, std::move(sweep), threads);
   Shape blocks = program.shape;
   blocks.back() = divideUp(blocks.back(), program.blockColumns);
   blocks.end()[-2] = divideUp(blocks.end()[-2], program.blockRows);

@@ -1,7 +1,7 @@
 #include "passes/fold/Fold.h"
 
+#include "passes/fold/DonorBlobs.h"
 #include "passes/fold/Find.h"
-#include "passes/fold/SpareBlobs.h"
 #include "passes/fold/Store.h"
 #include "passes/shapes/ShapeArithmetic.h"
 #include "passes/support/FoldFlags.h"
@@ -41,12 +41,12 @@ std::vector<NodeId> targetsOf(const ConstantSubgraphs &found,
   return nodes;
 }
 
-Donors dyingAmong(Donors spare, const ConstantSubgraphs &found,
+Donors dyingAmong(Donors donors, const ConstantSubgraphs &found,
                   std::span<const Decision> decisions) {
   for (auto [origin, decision] : llvm::zip(found.origins, decisions))
     if (!decision.dies)
-      spare.erase(origin.node);
-  return spare;
+      donors.erase(origin.node);
+  return donors;
 }
 
 class Folder {
@@ -65,7 +65,7 @@ public:
     found = findConstantSubgraphs(module, graph, evaluator, options);
     decisions = decideAndEvaluate(
         found, graph, evaluator, options,
-        options.releaseInputs ? findSpareBlobs(module, found) : Donors());
+        options.releaseInputs ? findDonorBlobs(module, found) : Donors());
 
     LogicalResult result = report();
     for (auto [origin, decision] : llvm::zip(found.origins, decisions))
@@ -176,14 +176,14 @@ Workers workersOf(MLIRContext *context) {
 std::vector<Decision> decideAndEvaluate(ConstantSubgraphs &found, Graph &graph,
                                         Evaluator &evaluator,
                                         const FoldOptions &options,
-                                        const Donors &spare) {
+                                        const Donors &donors) {
   std::vector<Decision> decisions;
   // An op that turns out to fault stays, which changes what must be stored.
   do {
     markFailures(found, graph);
     decisions = decide(found.candidates, options);
   } while (!evaluator.evaluate(targetsOf(found, graph, decisions),
-                               dyingAmong(spare, found, decisions)));
+                               dyingAmong(donors, found, decisions)));
   return decisions;
 }
 

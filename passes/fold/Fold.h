@@ -13,11 +13,11 @@ mlir::LogicalResult foldModule(mlir::ModuleOp module,
                                const FoldOptions &options);
 
 /// The last two steps. Each value that is to be stored is then known.
-/// Those `spare` constants that die may have been overwritten.
+/// Those `donors` that die may have been overwritten.
 std::vector<Decision> decideAndEvaluate(ConstantSubgraphs &found, Graph &graph,
                                         Evaluator &evaluator,
                                         const FoldOptions &options,
-                                        const Donors &spare = {});
+                                        const Donors &donors = {});
 
 /// The context's thread pool.
 Workers workersOf(mlir::MLIRContext *context);

@@ -11,6 +11,16 @@ using namespace mlir;
 
 namespace pleat {
 
+BlobMentions::BlobMentions(ModuleOp module)
+    : isNested(module->getParentOp() != nullptr) {
+  module.walk([&](Operation *op) {
+    for (Attribute attributes : attributesOf(op))
+      attributes.walk([&](DenseResourceElementsAttr resource) {
+        ++counts[resource.getRawHandle().getResource()];
+      });
+  });
+}
+
 TypedAttr ConstantStore::attributeFor(Type type, const Constant &value) {
   if (value.splat || value.count() <= 1 ||
       value.bytes() < options.resourceThreshold)
@@ -59,21 +69,13 @@ void ConstantStore::eraseDeadOps(ModuleOp module) {
 }
 
 void ConstantStore::releaseDeadBlobs(ModuleOp module) {
-  // The other modules under a common parent may be changing right now.
-  if (orphans.empty() || module->getParentOp())
+  if (orphans.empty())
     return;
-  AttrTypeWalker walker;
-  walker.addWalk([&](DenseResourceElementsAttr resource) {
-    orphans.erase(resource.getRawHandle().getResource());
-  });
-  module.walk([&](Operation *op) {
-    for (Attribute attributes : attributesOf(op))
-      walker.walk(attributes);
-  });
-
+  BlobMentions mentions(module);
   Blobs &blobs = Blobs::of(module.getContext());
   for (DenseResourceElementsHandle handle : orphans.values())
-    if (options.releaseInputs || blobs.storageOf(handle))
+    if (mentions.atMost(0, handle) &&
+        (options.releaseInputs || blobs.storageOf(handle)))
       blobs.release(handle);
 }
 

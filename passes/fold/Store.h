@@ -10,6 +10,22 @@
 
 namespace pleat {
 
+/// How often a module's ops mention each blob.
+class BlobMentions {
+public:
+  explicit BlobMentions(mlir::ModuleOp module);
+
+  /// Never true of a nested module: its neighbours may be changing right now.
+  [[nodiscard]] bool atMost(int limit,
+                            mlir::DenseResourceElementsHandle handle) const {
+    return !isNested && counts.lookup(handle.getResource()) <= limit;
+  }
+
+private:
+  bool isNested;
+  llvm::DenseMap<const void *, int> counts;
+};
+
 class ConstantStore {
 public:
   explicit ConstantStore(const FoldOptions &options) : options(options) {}

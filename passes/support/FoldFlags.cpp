@@ -53,7 +53,7 @@ FoldFlags::FoldFlags(mlir::Pass &pass, const FoldOptions &defaults)
                      desc("Also fold dequantize of a stored weight"),
                      init(defaults.foldDequantize)),
       releaseInputs(pass, "release-inputs",
-                    desc("Free the input blobs that die"),
+                    desc("Free or overwrite the input blobs that die"),
                     init(defaults.releaseInputs)) {}
 
 FoldOptions FoldFlags::get() const {

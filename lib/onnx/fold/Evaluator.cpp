@@ -101,8 +101,7 @@ absl::StatusOr<Tensor> Evaluator::attempt(std::span<Value *const> cone,
                                       .maxTotalGrowth = kNoLimit,
                                       .onFault = OnFault::Error,
                                       .floatFaults = floatFaults,
-                                      .foldDequantize = true,
-                                      .releaseInputs = true});
+                                      .foldDequantize = true});
   for (const Diagnostic &diagnostic : diagnostics) {
     size_t index = std::min<size_t>(diagnostic.location.line - 1, position - 1);
     Node *node = cone[index]->producer;

@@ -1,4 +1,4 @@
-#include "eval/InPlace.h"
+#include "eval/Donors.h"
 
 #include "semantics/Trace.h"
 

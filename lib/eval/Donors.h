@@ -1,8 +1,8 @@
 // Finds the results that can be written over a constant that dies with them.
 // Fresh pages must be cleared and fetched first, which doubles the time of a
 // simple op.
-#ifndef PLEAT_EVAL_INPLACE_H
-#define PLEAT_EVAL_INPLACE_H
+#ifndef PLEAT_EVAL_DONORS_H
+#define PLEAT_EVAL_DONORS_H
 
 #include "eval/Evaluator.h"
 #include "eval/Plan.h"
@@ -16,4 +16,4 @@ void assignDonors(const Graph &graph, Plan &plan, const Donors &donors);
 
 } // namespace pleat
 
-#endif // PLEAT_EVAL_INPLACE_H
+#endif // PLEAT_EVAL_DONORS_H

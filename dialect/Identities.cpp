@@ -220,7 +220,7 @@ Value shapeIdentity(ShapeOfOp op, RewriterBase &rewriter) {
 
 /// The operands that `result` may no longer depend on.
 OperandRange droppedOperands(Operation *op, Value result) {
-  if (isa<SelectOp, ShapeOfOp>(op) || splatOf(result))
+  if (isa<SelectOp, ShapeOfOp>(op) || constantAttributeOf(result))
     return op->getOperands();
   return boundsOf(op);
 }

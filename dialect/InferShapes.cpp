@@ -95,6 +95,17 @@ absl::StatusOr<MaybeShape> shapeFromSource(Operation *op, const Shape &source,
   return sliceShape(source, axes);
 }
 
+/// A step of 0 is wrong at every rank.
+absl::Status checkWrittenSteps(SliceOp op) {
+  ArrayRef<int64_t> axes = op.getAxes().value_or(ArrayRef<int64_t>());
+  for (auto [i, step] :
+       llvm::enumerate(op.getStep().value_or(ArrayRef<int64_t>())))
+    if (step == 0)
+      return absl::InvalidArgumentError(wording::zeroStep(
+          i < axes.size() ? axes[i] : static_cast<int64_t>(i)));
+  return absl::OkStatus();
+}
+
 } // namespace
 
 absl::StatusOr<SmallVector<SliceAxis>> sliceAxesOf(SliceOp op, int64_t rank,
@@ -175,9 +186,11 @@ absl::StatusOr<MaybeShape> inferShape(Operation *op, Knowledge &knowledge) {
       return reshapeShape(source.value_or(Shape{kDynamic}), *shape);
     return broadcastToShape(source.value_or(Shape()), *shape);
   }
-  if (!source)
-    return std::nullopt;
-  return shapeFromSource(op, *source, knowledge);
+  if (source)
+    return shapeFromSource(op, *source, knowledge);
+  if (auto slice = dyn_cast<SliceOp>(op))
+    PLEAT_TRY(checkWrittenSteps(slice));
+  return std::nullopt;
 }
 
 absl::StatusOr<MaybeShape> refineShape(Operation *op, Knowledge &knowledge) {

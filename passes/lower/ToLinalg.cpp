@@ -1,11 +1,14 @@
 // The first stage: each function becomes one on memrefs, with a status.
+#include "dialect/Inference.h"
 #include "eval/FloatMode.h"
 #include "passes/lower/Abi.h"
 #include "passes/lower/CallDepth.h"
 #include "passes/lower/CustomAbi.h"
 #include "passes/lower/FunctionLowering.h"
 #include "passes/lower/Stages.h"
+#include "semantics/Errors.h"
 
+#include "mlir/Dialect/Tensor/IR/Tensor.h"
 #include "mlir/IR/Iterators.h"
 
 using namespace mlir;
@@ -23,7 +26,25 @@ LogicalResult checkLowerable(Type type, Location location) {
   return success();
 }
 
+/// Shape inference leaves an operand unranked if its op makes no sense at the
+/// rank that was found, as when it names an axis past it. This says so.
+WalkResult explainRefusedRank(Operation *op) {
+  struct BeforeCasts : Knowledge {
+    MaybeShape shape(Value value) override {
+      auto cast = value.getDefiningOp<tensor::CastOp>();
+      return shapeOf(cast ? cast.getSource().getType() : value.getType());
+    }
+  } knowledge;
+  if (isValueOp(op) &&
+      llvm::any_of(op->getOperandTypes(), llvm::IsaPred<UnrankedTensorType>))
+    if (absl::Status status = inferShape(op, knowledge).status(); !status.ok())
+      return emitError(op->getLoc(), messageOf(status));
+  return WalkResult::advance();
+}
+
 LogicalResult checkLowerable(func::FuncOp function) {
+  if (function.walk(explainRefusedRank).wasInterrupted())
+    return failure();
   WalkResult result = function.walk<WalkOrder::PreOrder>([](Operation *op) {
     for (Region &region : op->getRegions()) {
       if (region.getBlocks().size() > 1)

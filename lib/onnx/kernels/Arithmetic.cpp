@@ -67,7 +67,8 @@ public:
       right.push_back(1);
     int64_t rows = left.end()[-2], depth = left.back(), columns = right.back();
     Ints batch(call.shape.begin(),
-               call.shape.begin() + std::max(left.size(), right.size()) - 2);
+               call.shape.begin() +
+                   (std::max(std::ssize(left), std::ssize(right)) - 2));
     Odometer lefts = overBatch(batch, left), rights = overBatch(batch, right);
 
     std::vector<Wide> sums;

@@ -71,3 +71,15 @@ func.func @fault_behind_a_shape(%x: tensor<2x2xi32>, %y: tensor<?x4xi32>) -> ten
   %r = pleat.reshape %flat : (tensor<4xi32>) -> tensor<4x1xi32>
   return %r : tensor<4x1xi32>
 }
+
+// An empty result drops its operand, but not the check of that operand's shape.
+// CHECK-LABEL: @empty_result_keeps_a_fault
+// CHECK: %[[CHECKED:.*]] = pleat.neg %arg0
+// CHECK-NEXT: pleat.keep %[[CHECKED]]
+// CHECK-NOT: pleat.bit_and
+func.func @empty_result_keeps_a_fault(%x: tensor<?xi32>) -> tensor<0xi32> {
+  %checked = pleat.neg %x overflow<wrap> : (tensor<?xi32>) -> tensor<0xi32>
+  %zero = pleat.constant 0 : i32
+  %r = pleat.bit_and %checked, %zero : (tensor<0xi32>, i32) -> tensor<0xi32>
+  return %r : tensor<0xi32>
+}

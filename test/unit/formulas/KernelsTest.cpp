@@ -39,8 +39,9 @@ void expectSame(const TypedOp &op, const Columns &operands,
 TEST(Kernels, AgreeInEveryInstructionSetAndFloatMode) {
   for (const OpInfo &info : kOpTable) {
     for (const TypedOp &op : variantsOf(info.kind)) {
-      Columns operands =
-          info.ulpBound > 0 ? hardCasesFor(op, 10000) : operandsFor(op, 1000);
+      Columns operands = info.ulpBound > 0 && isFloat(op.result)
+                             ? hardCasesFor(op, 10000)
+                             : operandsFor(op, 1000);
       Evaluated expected = evaluate(op, operands, InstructionSet::Baseline);
       for (InstructionSet set : supportedInstructionSets()) {
         Evaluated found = [&] {

@@ -1,6 +1,8 @@
 #include "codegen/Avx512.h"
 
 #include "llvm/ExecutionEngine/Orc/CompileUtils.h"
+#include "llvm/IR/InstIterator.h"
+#include "llvm/IR/IntrinsicInst.h"
 #include "llvm/MC/MCSubtargetInfo.h"
 #include "llvm/Object/ELFObjectFile.h"
 #include "llvm/Transforms/Utils/Cloning.h"
@@ -24,6 +26,13 @@ bool mayHoldMaskedTernlog(StringRef code) {
       return true;
   }
   return false;
+}
+
+bool hasMaskedStore(Function &function) {
+  return any_of(instructions(function), [](Instruction &instruction) {
+    auto *call = dyn_cast<IntrinsicInst>(&instruction);
+    return call && call->getIntrinsicID() == Intrinsic::masked_store;
+  });
 }
 
 /// The code of each function that the object has a symbol for.
@@ -59,6 +68,9 @@ Expected<std::unique_ptr<MemoryBuffer>> compileGuarded(Module &module,
     return compile(module);
 
   SmallPtrSet<Function *, 8> forbidden;
+  for (Function &function : module)
+    if (hasMaskedStore(function) && forbidden.insert(&function).second)
+      forbidAvx512(function);
   while (true) {
     auto object = compile(*CloneModule(module));
     if (!object || !mayHoldMaskedTernlog((*object)->getBuffer()))

@@ -1,4 +1,7 @@
 pleat_unit_test(EvalApiTest SOURCES EvalTest.cpp LINK Pleat::Eval)
+if(PLEAT_SANITIZE MATCHES address|thread)
+  target_compile_definitions(EvalApiTest PRIVATE PLEAT_SANITIZED)
+endif()
 pleat_unit_test(ApiTest
   SOURCES CallTest.cpp KernelTest.cpp ProgramTest.cpp
   LINK Pleat::Api)

@@ -109,6 +109,25 @@ TEST(Calling, AKernelHasOneStateAndEachCallsPointer) {
   EXPECT_EQ(destroyed, 1);
 }
 
+// LLVM ends this loop with a masked store of one lane; see Avx512.h.
+TEST(Calling, WritesNothingPastAShortResult) {
+  Program program = must(Program::parse(Context(), R"(
+    func.func @main(%x: tensor<3x3xf16>, %y: tensor<3x1xi64>) -> tensor<3x3xf16> {
+      %sum = pleat.add %x, %y : (tensor<3x3xf16>, tensor<3x1xi64>) -> tensor<3x3xf16>
+      return %sum : tensor<3x3xf16>
+    })"));
+  constexpr uint16_t kOne = 0x3c00;
+  constexpr uint16_t kUntouched = 0x5a5a;
+  std::vector<uint16_t> zeros(9);
+  std::vector<uint16_t> out(16, kUntouched);
+  must(must(program.compile())
+           .call({{F16, {3, 3}, zeros.data()}, Tensor::of(Longs(3, 1), {3, 1})},
+                 {{{out.data(), 9 * sizeof(uint16_t)}}}));
+  std::vector<uint16_t> wanted(9, kOne);
+  wanted.resize(out.size(), kUntouched);
+  EXPECT_EQ(out, wanted);
+}
+
 TEST(Calling, CompilesOneFunctionOfSeveral) {
   Program program = must(Program::parse(Context(), R"(
     func.func @any(%x: tensor<*xf32>) -> tensor<*xf32> { return %x : tensor<*xf32> }

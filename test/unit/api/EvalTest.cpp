@@ -10,6 +10,13 @@ namespace {
 std::atomic<int64_t> allocations;
 } // namespace
 
+#ifdef PLEAT_SANITIZED
+// A sanitizer has its own operator new, and calls this from it.
+// NOLINTNEXTLINE(bugprone-reserved-identifier)
+extern "C" void __sanitizer_malloc_hook(const volatile void *, size_t) {
+  ++allocations;
+}
+#else
 [[gnu::noinline]] void *operator new(size_t bytes) {
   ++allocations;
   return std::malloc(bytes);
@@ -20,6 +27,7 @@ std::atomic<int64_t> allocations;
 [[gnu::noinline]] void operator delete(void *memory, size_t) noexcept {
   std::free(memory);
 }
+#endif
 
 namespace pleat {
 namespace {

@@ -36,4 +36,5 @@ if show pleat-run examples/overflow.mlir; then
   exit 1
 fi
 echo
-echo "The programs are in $1. README.md says where to go from here."
+echo "pleat-opt and pleat-run are in $1; ./pleat.sh build adds the other programs."
+echo "README.md says where to go from here."

@@ -4,6 +4,7 @@
 #include "codegen/Streaming.h"
 
 #include "llvm/Analysis/LoopInfo.h"
+#include "llvm/Analysis/TargetTransformInfo.h"
 #include "llvm/IR/Dominators.h"
 #include "llvm/IR/IRBuilder.h"
 #include "llvm/IR/VFABIDemangler.h"
@@ -27,21 +28,34 @@ constexpr StringLiteral kPipeline =
 
 /// LLVM interleaves only the shortest loops. A polynomial is a long chain of
 /// dependent steps, so one vector at a time leaves the CPU waiting.
-void interleaveLongChains(Function &function) {
+int interleaveForLatency(const Loop &loop) {
   constexpr int kLongChain = 10;
   constexpr int kMediumLoop = 48;
   constexpr int kLargeLoop = 256;
+  int steps = 0;
+  for (BasicBlock *block : loop.blocks())
+    steps += count_if(*block, [](Instruction &i) {
+      return i.getType()->isFloatingPointTy();
+    });
+  if (steps < kLongChain || steps > kLargeLoop)
+    return 1;
+  return steps <= kMediumLoop ? 4 : 2;
+}
+
+void interleaveLoops(Function &function, const TargetMachine &target) {
+  uint64_t vectorBytes =
+      target.getTargetTransformInfo(function).getRegisterBitWidth(
+          TargetTransformInfo::RGK_FixedWidthVector) /
+      8;
   DominatorTree dominators(function);
   LoopInfo loops(dominators);
   for (Loop *loop : loops.getLoopsInPreorder()) {
-    int steps = 0;
-    for (BasicBlock *block : loop->blocks())
-      steps += count_if(*block, [](Instruction &i) {
-        return i.getType()->isFloatingPointTy();
-      });
-    if (loop->isInnermost() && steps >= kLongChain && steps <= kLargeLoop)
-      addStringMetadataToLoop(loop, "llvm.loop.interleave.count",
-                              steps <= kMediumLoop ? 4 : 2);
+    if (!loop->isInnermost())
+      continue;
+    int count = std::max(interleaveForLatency(*loop),
+                         interleaveForStreaming(*loop, vectorBytes));
+    if (count > 1)
+      addStringMetadataToLoop(loop, "llvm.loop.interleave.count", count);
   }
 }
 
@@ -153,13 +167,13 @@ void optimize(Module &module, TargetMachine &target, Avx512 avx512) {
   declareSleefVariants(module, target);
   for (Function &function : module) {
     if (!function.isDeclaration()) {
-      if (target.getTargetTriple().isX86() ||
-          target.getTargetTriple().isAArch64())
-        interleaveLongChains(function);
       function.addFnAttr("target-cpu", target.getTargetCPU());
       function.addFnAttr("target-features", target.getTargetFeatureString());
       if (avx512 == Avx512::Forbid)
         forbidAvx512(function);
+      if (target.getTargetTriple().isX86() ||
+          target.getTargetTriple().isAArch64())
+        interleaveLoops(function, target);
     }
   }
 

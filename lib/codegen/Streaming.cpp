@@ -94,6 +94,35 @@ void markIfStreaming(Function &kernel) {
   }
 }
 
+int interleaveForStreaming(const Loop &loop, uint64_t vectorBytes) {
+  // Past these, the stores are a small part of the loop's time.
+  constexpr size_t kMaxInstructions = 128;
+  constexpr uint64_t kMaxInterleave = 4;
+  const Function &kernel = *loop.getHeader()->getParent();
+  if (!kernel.hasFnAttribute(kStreamsAttr) || vectorBytes == 0)
+    return 1;
+  size_t instructions = 0;
+  uint64_t widest = 0;
+  uint64_t narrowestStored = kCacheLine;
+  for (BasicBlock *block : loop.blocks()) {
+    instructions += block->size();
+    for (Instruction &access : *block) {
+      if (!isa<LoadInst, StoreInst>(access))
+        continue;
+      uint64_t bytes =
+          kernel.getDataLayout().getTypeStoreSize(getLoadStoreType(&access));
+      widest = std::max(widest, bytes);
+      if (isa<StoreInst>(access))
+        narrowestStored = std::min(narrowestStored, bytes);
+    }
+  }
+  if (instructions > kMaxInstructions || widest <= narrowestStored)
+    return 1;
+  // The widest type sets the lanes, so a narrower result fills part of a line.
+  uint64_t needed = kCacheLine * widest / (vectorBytes * narrowestStored);
+  return needed <= kMaxInterleave ? static_cast<int>(needed) : 1;
+}
+
 void streamStores(Function &function) {
   if (!function.hasFnAttribute(kStreamsAttr))
     return;

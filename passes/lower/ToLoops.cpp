@@ -227,6 +227,21 @@ private:
                               emit.indexValue(to.start + to.stride * i));
   }
 
+  /// The CPU does not foresee reads that are pages apart. The squares along
+  /// one cache line share out the fetching of the same lines two tiles on.
+  void fetchAhead(const Cursor &square, const Index &serial, int64_t lanes) {
+    constexpr int64_t kSquaresPerLine = 4;
+    constexpr unsigned kSecondLevelCache = 2;
+    int64_t share = std::max<int64_t>(lanes / kSquaresPerLine, 1);
+    for (int64_t i = 0; i < share; ++i) {
+      Index line = nest.tileColumns * 2 + ((serial * share + i) & (lanes - 1));
+      memref::PrefetchOp::create(
+          emit, square.memory,
+          emit.indexValue(square.start + line * square.stride),
+          /*isWrite=*/false, kSecondLevelCache, /*isDataCache=*/true);
+    }
+  }
+
   /// Copies a tile whose columns are contiguous, so that its rows are.
   Cursor turn(const Cursor &cursor, const Index &rows, const Index &columns) {
     Value slot = tileSlot(cursor);
@@ -234,13 +249,14 @@ private:
     int64_t lanes = 16 / widthOf(slot);
     Condition isEven = ((rows | columns) & (lanes - 1)) == 0;
     emit.when(isEven, {}, [&] {
-      forEachCell(quotient(columns, lanes), quotient(rows, lanes),
-                  [&](Index i, Index j) {
-                    turnVectors({cursor.memory,
-                                 cursor.start + (i * cursor.stride + j) * lanes,
-                                 cursor.stride},
-                                {slot, (j * side + i) * lanes, side}, lanes);
-                  });
+      forEachCell(
+          quotient(columns, lanes), quotient(rows, lanes),
+          [&](Index i, Index j) {
+            Cursor square = cursor;
+            square.start = cursor.start + (i * cursor.stride + j) * lanes;
+            fetchAhead(square, j, lanes);
+            turnVectors(square, {slot, (j * side + i) * lanes, side}, lanes);
+          });
       return Symbols{};
     });
     emit.when(!isEven, {}, [&] {

@@ -2,6 +2,7 @@
 // loops over a range of tasks. In a function of its own, its operands are known
 // not to overlap, LLVM's work on it stays small, and threads can share it.
 #include "dialect/Types.h"
+#include "eval/Memory.h"
 #include "passes/lower/Abi.h"
 #include "passes/lower/LoopNest.h"
 #include "passes/lower/Stages.h"
@@ -18,6 +19,9 @@ namespace pleat {
 namespace {
 
 using Operand = LoopNest::Operand;
+
+/// The size of the vectors that a transposed input is turned in.
+constexpr int64_t kTurnedVectorBytes = 16;
 
 /// Builds the function for one op. It takes whatever it finds that it needs
 /// from the caller as one more argument.
@@ -230,7 +234,7 @@ private:
   /// The CPU does not foresee reads that are pages apart. The squares along
   /// one cache line share out the fetching of the same lines two tiles on.
   void fetchAhead(const Cursor &square, const Index &serial, int64_t lanes) {
-    constexpr int64_t kSquaresPerLine = 4;
+    constexpr int64_t kSquaresPerLine = kCacheLine / kTurnedVectorBytes;
     constexpr unsigned kSecondLevelCache = 2;
     int64_t share = std::max<int64_t>(lanes / kSquaresPerLine, 1);
     for (int64_t i = 0; i < share; ++i) {
@@ -246,7 +250,7 @@ private:
   Cursor turn(const Cursor &cursor, const Index &rows, const Index &columns) {
     Value slot = tileSlot(cursor);
     const Index &side = nest.tileColumns;
-    int64_t lanes = 16 / widthOf(slot);
+    int64_t lanes = kTurnedVectorBytes / widthOf(slot);
     Condition isEven = ((rows | columns) & (lanes - 1)) == 0;
     emit.when(isEven, {}, [&] {
       forEachCell(

@@ -1,6 +1,7 @@
 #include "eval/Plan.h"
 
 #include "eval/CustomKernel.h"
+#include "pleat/Limits.h"
 #include "semantics/Trace.h"
 
 #include <algorithm>

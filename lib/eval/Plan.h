@@ -48,16 +48,10 @@ struct Plan {
   std::vector<Task> tasks;
   /// Every pending node that a target depends on, in rising order.
   std::vector<NodeId> visited;
-  /// Nodes past the limits below. If there are any, the plan must not run.
+  /// Nodes past the limits of pleat/Limits.h. If there are any, the plan must
+  /// not run.
   std::vector<NodeId> refused;
 };
-
-/// An intermediate that must be stored whole or checked whole may have this
-/// many elements, or four times as many as the largest constant or result.
-inline constexpr int64_t kMaxIntermediateElements = int64_t{1} << 26;
-
-/// The most ops times elements in one sweep.
-inline constexpr int64_t kMaxSweepWork = int64_t{1} << 36;
 
 /// Plans to store `targets`, and to check every element that they depend on.
 Plan makePlan(const Graph &graph, std::span<const NodeId> targets);

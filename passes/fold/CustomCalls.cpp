@@ -3,8 +3,8 @@
 #include "dialect/Custom.h"
 #include "eval/Interop.h"
 #include "eval/Memory.h"
-#include "eval/Plan.h"
 #include "passes/fold/Decide.h"
+#include "pleat/Limits.h"
 #include "semantics/Errors.h"
 
 namespace pleat {

@@ -1,5 +1,7 @@
 #include "passes/support/Reporter.h"
 
+#include "pleat/Limits.h"
+
 #include "mlir/Interfaces/CallInterfaces.h"
 #include "mlir/Interfaces/FunctionInterfaces.h"
 

@@ -9,9 +9,6 @@
 
 namespace pleat {
 
-/// The most errors, and the most warnings, that one pass prints.
-inline constexpr int64_t kMaxMessages = 100;
-
 /// How each remark of `explain` begins.
 inline constexpr llvm::StringLiteral kLeftUnfolded = "left unfolded: ";
 

@@ -88,6 +88,12 @@ bool canFault(Operation *op) {
   return !isa<SliceOp>(op) && !llvm::all_of(op->getOperands(), hasStaticShape);
 }
 
+bool canFaultOnElements(Operation *op) {
+  if (kindOf(op))
+    return factsOf(op).canFault;
+  return isa<GatherOp, IotaOp>(op) && canFault(op);
+}
+
 Speculation::Speculatability detail::speculatability(Operation *op) {
   return canFault(op) ? Speculation::NotSpeculatable
                       : Speculation::Speculatable;

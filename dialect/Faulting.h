@@ -13,6 +13,8 @@ OpFacts factsOf(mlir::Operation *op);
 /// Whether some input makes this value op fault. Running out of memory does not
 /// count.
 bool canFault(mlir::Operation *op);
+/// The same, for the faults that come from elements and not from shapes.
+bool canFaultOnElements(mlir::Operation *op);
 
 /// Keeps faults alive across the rewrites of one pass. It holds ops, so it must
 /// not outlive an erased one unless it is told to `forget` it.

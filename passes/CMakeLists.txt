@@ -21,8 +21,10 @@ pleat_library(PleatPasses MLIR
     import/SourceGraph.cpp
     import/SourceText.cpp
     import/StableHlo.cpp
+    import/StableHloAttributes.cpp
     import/StableHloLayout.cpp
     import/StableHloOp.cpp
+    import/StableHloReductions.cpp
     import/StableHloStructure.cpp
     import/StableHloWindows.cpp
     import/Structured.cpp
@@ -30,8 +32,10 @@ pleat_library(PleatPasses MLIR
     lower/Abi.cpp
     lower/ArithTracer.cpp
     lower/CallDepth.cpp
+    lower/Divisions.cpp
     lower/EmitMemory.cpp
     lower/EmitStatus.cpp
+    lower/ForeignFloats.cpp
     lower/Fusion.cpp
     lower/Globals.cpp
     lower/Group.cpp
@@ -43,6 +47,7 @@ pleat_library(PleatPasses MLIR
     lower/LowerLayout.cpp
     lower/LowerPasses.cpp
     lower/LowerTensor.cpp
+    lower/Prepare.cpp
     lower/ToLinalg.cpp
     lower/ToLlvm.cpp
     lower/ToLoops.cpp
@@ -53,6 +58,7 @@ pleat_library(PleatPasses MLIR
     simplify/Simplify.cpp
     simplify/Tabulate.cpp
     support/DeadOps.cpp
+    support/ExtentChecks.cpp
     support/FoldFlags.cpp
     support/Reporter.cpp
   LINK PleatDialect)

@@ -70,6 +70,15 @@ std::string elementFault(FaultKind kind, const TypedOp &op,
   }
 }
 
+std::string zeroDivisor(std::string_view op) {
+  return fmt::format("division by zero: the divisor of '{}' is 0", op);
+}
+
+std::string quotientOverflows(std::string_view op, std::string_view type) {
+  return fmt::format("signed overflow: '{}' divides the lowest {} by -1", op,
+                     type);
+}
+
 std::string nonFinite(const TypedOp &op, const Texts &operands,
                       std::string_view result) {
   return fmt::format("non-finite result: {} is {} in {}",

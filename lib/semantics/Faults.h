@@ -28,6 +28,9 @@ std::string atIndex(std::span<const int64_t> index);
 
 std::string elementFault(FaultKind kind, const TypedOp &op,
                          const Texts &operands);
+/// For a division of another dialect, by the op's name.
+std::string zeroDivisor(std::string_view op);
+std::string quotientOverflows(std::string_view op, std::string_view type);
 std::string nonFinite(const TypedOp &op, const Texts &operands,
                       std::string_view result);
 std::string indexOutOfRange(std::string_view index, int64_t axis,

@@ -285,6 +285,7 @@ class ArithMapping final : public BuiltinMapping {
     if (!rule)
       return unknownOp();
     ArithOp x(importer, op, operands);
+    x.requireEqualShapes();
     PLEAT_TRY_ASSIGN(Values results, rule(x));
     checkFastMath(x, operands);
     checkFastMath(x, results);

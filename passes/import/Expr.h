@@ -141,6 +141,17 @@ public:
     importer.undefinedWhere(condition, reason);
   }
 
+  /// An axis of one of the operands.
+  struct OperandAxis {
+    size_t operand;
+    int64_t axis;
+  };
+  /// Pleat's ops would broadcast a `?` that turns out to be 1. These make a
+  /// mismatch a fault instead, for the ops that do not broadcast.
+  void requireEqualExtents(OperandAxis one, OperandAxis other) const;
+  /// For all the operands that are tensors with axes.
+  void requireEqualShapes() const;
+
   Importer &importer;
   mlir::Operation *op;
   mlir::ValueRange operands;

@@ -5,6 +5,7 @@
 #include "passes/support/ModulePass.h"
 #include "pleat/Passes.h"
 
+#include "mlir/Dialect/ControlFlow/IR/ControlFlow.h"
 #include "mlir/Dialect/Func/IR/FuncOps.h"
 #include "mlir/Dialect/SCF/IR/SCF.h"
 #include "mlir/Dialect/Tensor/IR/Tensor.h"
@@ -112,8 +113,8 @@ struct ImportPass : ModulePass<ImportPass> {
   ImportPass(const ImportPass &other) : ModulePass(other) {}
 
   void getDependentDialects(DialectRegistry &registry) const override {
-    registry.insert<PleatDialect, func::FuncDialect, scf::SCFDialect,
-                    tensor::TensorDialect>();
+    registry.insert<PleatDialect, cf::ControlFlowDialect, func::FuncDialect,
+                    scf::SCFDialect, tensor::TensorDialect>();
   }
 
   void runOnOperation() override {

@@ -2,11 +2,13 @@
 
 #include "dialect/Constants.h"
 #include "dialect/Inference.h"
+#include "passes/support/ExtentChecks.h"
 #include "semantics/Faults.h"
 
 #include "mlir/Dialect/ControlFlow/IR/ControlFlowOps.h"
 #include "mlir/Dialect/Tensor/IR/Tensor.h"
 #include "mlir/IR/TypeUtilities.h"
+#include "mlir/Transforms/RegionUtils.h"
 #include "llvm/ADT/ScopeExit.h"
 #include "llvm/Support/SaveAndRestore.h"
 
@@ -25,6 +27,8 @@ struct AddedMappings : DialectInterface::Base<AddedMappings> {
 
   llvm::StringMap<std::unique_ptr<Mapping>> byDialect;
 };
+
+bool isScalar(Type type) { return shapeOf(type) == Shape(); }
 
 /// What the verifier checks, as a status rather than a diagnostic.
 absl::Status checkBuilt(Operation *op) {
@@ -125,6 +129,15 @@ Mapped Importer::applyMapping(Operation *op) {
   return results;
 }
 
+bool Importer::capturesTensorForScalar(Region &body) const {
+  SetVector<Value> captured;
+  getUsedValuesDefinedAbove(body, captured);
+  return llvm::any_of(captured, [&](Value value) {
+    return isScalar(value.getType()) &&
+           !isScalar(values.lookupOrDefault(value).getType());
+  });
+}
+
 Mapped Importer::applyBody(Region &body, ValueRange arguments) {
   llvm::SaveAndRestore nested(depth, depth + 1);
   if (depth > kMaxBodyDepth)
@@ -133,6 +146,8 @@ Mapped Importer::applyBody(Region &body, ValueRange arguments) {
       body.getNumArguments() != arguments.size())
     return invalid("its body must be one block with {} arguments",
                    arguments.size());
+  if (depth > 1 && capturesTensorForScalar(body))
+    return unsupported("its body reads an element of the body around it");
   for (auto [parameter, argument] : llvm::zip(body.getArguments(), arguments))
     if (argument)
       values.map(parameter, argument);
@@ -145,7 +160,6 @@ Mapped Importer::applyBody(Region &body, ValueRange arguments) {
       values.erase(parameter);
   });
 
-  auto isScalar = [](Type type) { return shapeOf(type) == Shape(); };
   // An unregistered op's region need not define a value before its use.
   DenseSet<Operation *> applied;
   for (Operation &op : body.front()) {
@@ -237,9 +251,11 @@ Mapped Importer::import(Operation *op) {
              return hazard.condition == value;
            });
   };
-  for (Operation *&added : llvm::reverse(built))
-    if (llvm::none_of(added->getResults(), isWanted))
+  for (Operation *&added : llvm::reverse(built)) {
+    bool isCheck = results.ok() && isExtentCheck(added);
+    if (!isCheck && llvm::none_of(added->getResults(), isWanted))
       std::exchange(added, nullptr)->erase();
+  }
   llvm::erase(built, nullptr);
   return results;
 }

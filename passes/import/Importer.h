@@ -77,6 +77,9 @@ private:
     built.push_back(op);
   }
   Mapped applyMapping(mlir::Operation *op);
+  /// In a body, a whole tensor stands for each scalar. A body inside that one
+  /// would mistake such a tensor's axes for its own.
+  bool capturesTensorForScalar(mlir::Region &body) const;
   Mapped importChecked(mlir::Operation *op);
   absl::StatusOr<mlir::Value> conform(mlir::Value value, mlir::Type declared);
 

@@ -86,12 +86,15 @@ absl::StatusOr<NodeId> NodeBuilder::addPleatOp(Operation *op,
         "its mapping builds more than pleat ops on its operands");
   auto nodeOf = [&](Value value) { return scope.lookup(value); };
   GraphKnowledge knowledge(graph, nodeOf);
-  PLEAT_TRY_ASSIGN(MaybeShape shape, refineShape(op, knowledge));
+  absl::StatusOr<MaybeShape> shape = refineShape(op, knowledge);
+  // The op is well formed, and may never run with these operands.
+  if (!shape.ok())
+    return unsupported("{}", messageOf(shape.status()));
   if (!hasKnownBounds(op, knowledge))
     return unsupported("its shape is not known");
   NodeId node =
       addToGraph(graph, op, llvm::map_to_vector(op->getOperands(), nodeOf),
-                 *shape, knowledge);
+                 **shape, knowledge);
   evaluator.evaluateCheapNodes();
   return node;
 }

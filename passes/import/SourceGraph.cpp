@@ -126,9 +126,14 @@ private:
   }
 
   void refuse(Operation *op, const absl::Status &status, bool hasInputs) {
-    // MLIR has verified a registered op, so it is not the one at fault.
-    bool isError = absl::IsDataLoss(status) ||
-                   (absl::IsInvalidArgument(status) && !op->isRegistered());
+    // MLIR has verified a registered op. One with a `?` may be well formed too,
+    // and only its constants do not fit it.
+    auto isStaticType = [](Type type) {
+      return staticCountOf(type).has_value();
+    };
+    bool isMalformed = absl::IsInvalidArgument(status) && !op->isRegistered() &&
+                       llvm::all_of(op->getOperandTypes(), isStaticType);
+    bool isError = absl::IsDataLoss(status) || isMalformed;
     if (hasInputs || isError || builder.calleeOf(op))
       result.refusals.push_back({op, messageOf(status), isError});
     else if (op->hasTrait<OpTrait::ConstantLike>() || op->getAttr("value"))

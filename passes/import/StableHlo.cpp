@@ -209,6 +209,12 @@ absl::Status checkBroadcast(const HloOp &x) {
   return absl::OkStatus();
 }
 
+Computed computeInDoubles(const HloOp &x, const Elementwise &row) {
+  Values widened = {x[0].cast(ElementType::F64)};
+  PLEAT_TRY_ASSIGN(Expr result, row.compute({x.importer, x.op, widened}));
+  return result.cast(x[0].element());
+}
+
 Mapped mapElementwise(const HloOp &x, const Elementwise &row, bool broadcasts) {
   PLEAT_TRY(x.expectOperands(row.arity));
   for (size_t i = 0; i < x.size(); ++i) {
@@ -221,7 +227,11 @@ Mapped mapElementwise(const HloOp &x, const Elementwise &row, bool broadcasts) {
                      toString(x.typeOf(i)));
   }
   PLEAT_TRY(broadcasts ? checkBroadcast(x) : checkShapes(x, row));
-  PLEAT_TRY_ASSIGN(Expr result, row.compute(x));
+  if (!broadcasts)
+    x.requireEqualShapes();
+  PLEAT_TRY_ASSIGN(bool inDoubles, needsDoubles(x));
+  PLEAT_TRY_ASSIGN(Expr result,
+                   inDoubles ? computeInDoubles(x, row) : row.compute(x));
   return Values{result};
 }
 
@@ -280,6 +290,7 @@ class StableHloMapping final : public BuiltinMapping {
                              "stablehlo.scatter"},
                             name))
       return invalid("it takes no region");
+    PLEAT_TRY(checkProperties(op));
     HloOp x(importer, op, operands);
     if (row)
       return mapElementwise(x, *row, broadcasts);

@@ -45,6 +45,24 @@ Mapped give(const HloOp &x, Expr result);
 absl::Status expectScalarLike(const HloOp &x, size_t scalar, size_t other);
 
 Axes join(llvm::ArrayRef<int64_t> front, llvm::ArrayRef<int64_t> back);
+/// Those of `rank` axes that are not among `axes`.
+Axes otherAxes(int64_t rank, llvm::ArrayRef<int64_t> axes);
+Axes pick(llvm::ArrayRef<int64_t> values, llvm::ArrayRef<int64_t> positions);
+/// Merges the sorted `axes` into one, which stands where the first did.
+Expr mergeAxes(Expr x, llvm::ArrayRef<int64_t> axes);
+
+/// Checks that the op's body takes two elements of each of its first `count`
+/// operands.
+absl::Status checkCombiner(const HloOp &x, size_t count);
+/// Applies that body. The results have the shape of `right`.
+Mapped combine(const HloOp &x, mlir::ValueRange left, mlir::ValueRange right);
+
+/// `unsupported` if the op has a property that its rule knows nothing of, which
+/// could change its meaning.
+absl::Status checkProperties(mlir::Operation *op);
+/// Whether a function must be computed in `f64` to be as accurate as its
+/// `result_accuracy` asks. `unsupported` if even that is not enough.
+absl::StatusOr<bool> needsDoubles(const HloOp &x);
 
 template <HloRule rule>
 Mapped onStaticShapes(const HloOp &x) {
@@ -57,11 +75,12 @@ Mapped onStaticShapes(const HloOp &x) {
   return rule(x);
 }
 
-/// The rule for an op that is not elementwise, if there is one. The first takes
-/// the op's full name, and includes the second, which takes it without a
-/// prefix.
+/// The rule for an op that is not elementwise, if there is one. Each includes
+/// the next. The first takes the op's full name, and the others take it without
+/// a prefix.
 HloRule hloLayoutRule(llvm::StringRef name);
 HloRule hloWindowRule(llvm::StringRef name);
+HloRule hloReductionRule(llvm::StringRef name);
 
 /// Turns an `if`, `case`, `while` or `composite` into `scf` or `func` ops, and
 /// drops what only guides a compiler. Returns false for any other op.

@@ -1,4 +1,4 @@
-// Reads and checks the attributes and shapes of an op in generic form.
+// Reads and checks the attributes, shapes and body of an op in generic form.
 #include "passes/import/StableHlo.h"
 #include "semantics/Faults.h"
 
@@ -98,6 +98,56 @@ absl::Status expectScalarLike(const HloOp &x, size_t scalar, size_t other) {
 
 Axes join(ArrayRef<int64_t> front, ArrayRef<int64_t> back) {
   return llvm::to_vector_of<int64_t>(llvm::concat<const int64_t>(front, back));
+}
+
+Axes otherAxes(int64_t rank, ArrayRef<int64_t> axes) {
+  return llvm::filter_to_vector(firstAxes(rank), [&](int64_t axis) {
+    return !llvm::is_contained(axes, axis);
+  });
+}
+
+Axes pick(ArrayRef<int64_t> values, ArrayRef<int64_t> positions) {
+  return llvm::map_to_vector(positions, [&](int64_t i) { return values[i]; });
+}
+
+Expr mergeAxes(Expr x, ArrayRef<int64_t> axes) {
+  Axes shape = x.shape();
+  Axes order = otherAxes(shape.size(), axes);
+  Axes merged = pick(shape, order);
+  int64_t at = axes.empty() ? 0 : axes.front();
+  merged.insert(merged.begin() + at,
+                elementCount(pick(shape, axes)).value_or(0));
+  order.insert(order.begin() + at, axes.begin(), axes.end());
+  return x.transpose(order).reshape(merged);
+}
+
+absl::Status checkCombiner(const HloOp &x, size_t count) {
+  if (x.op->getNumRegions() != 1)
+    return invalid("it needs one region");
+  Region &body = x.op->getRegion(0);
+  bool takesOperandTypes = body.getNumArguments() == 2 * count;
+  for (size_t i = 0; takesOperandTypes && i < 2 * count; ++i)
+    takesOperandTypes =
+        elementTypeOf(body.getArgument(i).getType()) == x[i % count].type();
+  if (!takesOperandTypes)
+    return unsupported("its body does not take its operands' types");
+  return absl::OkStatus();
+}
+
+Mapped combine(const HloOp &x, ValueRange left, ValueRange right) {
+  Values arguments = left;
+  llvm::append_range(arguments, right);
+  PLEAT_TRY_ASSIGN(Values results,
+                   x.importer.applyBody(x.op->getRegion(0), arguments));
+  auto isAlike = [](Value one, Value other) {
+    return elementTypeOf(one.getType()) == elementTypeOf(other.getType());
+  };
+  if (!llvm::all_of_zip(results, left, isAlike))
+    return invalid("its body does not give its operands' types");
+  Axes shape = Expr(x.importer, right[0]).shape();
+  for (Value &result : results)
+    result = Expr(x.importer, result).broadcast(shape);
+  return results;
 }
 
 } // namespace pleat

@@ -1,4 +1,4 @@
-// The ops that read, write or combine windows of a tensor.
+// The ops that read or write windows of a tensor at given indices.
 #include "passes/import/Expansions.h"
 #include "passes/import/StableHlo.h"
 
@@ -11,28 +11,6 @@ using enum OpKind;
 
 /// A scatter is unrolled into one update for each index.
 constexpr int64_t kMaxScatterIndices = 64;
-
-Axes otherAxes(int64_t rank, ArrayRef<int64_t> axes) {
-  return llvm::filter_to_vector(firstAxes(rank), [&](int64_t axis) {
-    return !llvm::is_contained(axes, axis);
-  });
-}
-
-Axes pick(ArrayRef<int64_t> values, ArrayRef<int64_t> positions) {
-  return llvm::map_to_vector(positions, [&](int64_t i) { return values[i]; });
-}
-
-/// Merges the sorted `axes` into one, which stands where the first did.
-Expr mergeAxes(Expr x, ArrayRef<int64_t> axes) {
-  Axes shape = x.shape();
-  Axes order = otherAxes(shape.size(), axes);
-  Axes merged = pick(shape, order);
-  int64_t at = axes.empty() ? 0 : axes.front();
-  merged.insert(merged.begin() + at,
-                elementCount(pick(shape, axes)).value_or(0));
-  order.insert(order.begin() + at, axes.begin(), axes.end());
-  return x.transpose(order).reshape(merged);
-}
 
 Expr asIndex(Expr x) { return x.cast(ElementType::I64, Overflow::Saturate); }
 
@@ -157,9 +135,15 @@ Mapped gather(const HloOp &x) {
   PLEAT_TRY(x.expectResultShape(result));
   if (llvm::is_contained(result, 0))
     return Values{x[0].like(0)};
-  for (int64_t axis : otherAxes(shape.size(), d.kept))
-    if (window[axis] != 1)
-      return invalid("it drops axis {}, whose slice size is not 1", axis);
+  for (int64_t axis : otherAxes(shape.size(), d.kept)) {
+    if (window[axis] > 1)
+      return invalid("it drops axis {}, whose slice size is above 1", axis);
+    if (shape[axis] == 0)
+      return unsupported("it reads from the empty axis {}", axis);
+    // A slice size of 0 reads one element too. It also lets the start be the
+    // extent itself, and then the result is the implementation's choice.
+    window[axis] = 1;
+  }
 
   // The index has the batch axes, and then the kept axes that are cut.
   Axes whole, wholeAt, cut, indexAt = batchAt;
@@ -197,29 +181,10 @@ Mapped gather(const HloOp &x) {
                      .place(wholeAt, result.size()));
 }
 
-/// Applies the op's body to `a` and `b`, whose types it must take and give.
-Mapped combine(const HloOp &x, ValueRange a, ValueRange b) {
-  if (x.op->getNumRegions() != 1)
-    return invalid("it needs one region");
-  Values arguments = a;
-  llvm::append_range(arguments, b);
-  auto isAlike = [](Value one, Value other) {
-    return elementTypeOf(one.getType()) == elementTypeOf(other.getType());
-  };
-  Region &body = x.op->getRegion(0);
-  if (!llvm::all_of_zip(body.getArguments(), arguments, isAlike))
-    return unsupported("its body does not take its operands' types");
-  PLEAT_TRY_ASSIGN(Values results, x.importer.applyBody(body, arguments));
-  if (!llvm::all_of_zip(results, a, isAlike))
-    return invalid("its body does not give its operands' types");
-  for (Value &result : results)
-    result = Expr(x.importer, result).broadcast(Expr(x.importer, b[0]).shape());
-  return results;
-}
-
 Mapped scatter(const HloOp &x) {
   if (x.size() != 3)
     return unsupported("it does not scatter into just one tensor");
+  PLEAT_TRY(checkCombiner(x, 1));
   PLEAT_TRY_ASSIGN(
       Indexing d,
       readIndexing(x, "scatter_dimension_numbers",
@@ -250,14 +215,19 @@ Mapped scatter(const HloOp &x) {
     SmallVector<Expr> starts(shape.size(), indices.like(0));
     for (auto [axis, at] : llvm::zip(d.operandBatch, d.indexBatch))
       starts[axis] = indices.like(indexAt(n, d.batch)[at]);
-    // A window that is partly out of bounds is skipped whole.
     Expr fits = eq(indices.like(0), 0);
+    Expr overlaps = fits;
     for (int64_t axis : d.addressed) {
       Expr start = indices.slice(0, next, next + 1).reshape({});
       starts[axis] = start.apply(Clamp, 0, shape[axis] - window[axis]);
       fits = fits & eq(start, starts[axis]);
+      overlaps = overlaps & (start > -window[axis]) & (start < shape[axis]);
       ++next;
     }
+    if (elementCount(window) > 1)
+      x.undefinedWhere(overlaps & ~fits,
+                       "a window is partly out of bounds: XLA skips all of it, "
+                       "and the specification only that part");
     Expr old = windowOf(result, starts, window);
     PLEAT_TRY_ASSIGN(Values changed,
                      combine(x, old.value,
@@ -268,116 +238,6 @@ Mapped scatter(const HloOp &x) {
   return give(x, result);
 }
 
-/// Halves the merged axis again and again. The specification allows any order.
-Mapped reduce(const HloOp &x) {
-  size_t count = x.op->getNumResults();
-  PLEAT_TRY(x.expectOperands(2 * count));
-  Axes shape = x[0].shape();
-  PLEAT_TRY_ASSIGN(Axes axes, x.list("dimensions"));
-  PLEAT_TRY(checkAxes(axes, shape.size(), "dimensions"));
-  llvm::sort(axes);
-  Axes kept = pick(shape, otherAxes(shape.size(), axes));
-  PLEAT_TRY(x.expectResultShape(kept));
-  Values rest;
-  for (size_t i = 0; i < count; ++i) {
-    PLEAT_TRY(expectScalarLike(x, count + i, i));
-    if (x[i].shape() != shape)
-      return invalid("its inputs differ in shape");
-    rest.push_back(mergeAxes(x[i], axes));
-  }
-
-  int64_t axis = axes.empty() ? 0 : axes.front();
-  auto part = [&](int64_t start, int64_t stop) {
-    return llvm::map_to_vector(rest, [&](Value value) -> Value {
-      return x[0].with(value).slice(axis, start, stop);
-    });
-  };
-  Values total = x.operands.drop_front(count);
-  for (int64_t n = elementCount(pick(shape, axes)).value_or(0); n > 0; n /= 2) {
-    if (n % 2 == 1) {
-      Values last = part(n - 1, n);
-      for (Value &value : last)
-        value = x[0].with(value).reshape(kept);
-      PLEAT_TRY_ASSIGN(total, combine(x, total, last));
-    }
-    if (n > 1) {
-      Values front = part(0, n / 2);
-      PLEAT_TRY_ASSIGN(rest, combine(x, front, part(n / 2, n - n % 2)));
-    }
-  }
-  return total;
-}
-
-/// Combines `size` elements that lie `gap` apart along an axis, from each
-/// start. Each step doubles the run that an element of `runs` stands for.
-absl::StatusOr<Expr> slideWindow(const HloOp &x, Expr runs, int64_t axis,
-                                 int64_t size, int64_t gap) {
-  int64_t extent = runs.shape()[axis];
-  int64_t starts = extent - (size - 1) * gap;
-  std::optional<Expr> total;
-  for (int64_t run = 1; run <= size; run *= 2) {
-    if ((size & run) != 0) {
-      int64_t covered = size % run * gap;
-      Expr part = runs.slice(axis, covered, covered + starts);
-      PLEAT_TRY_ASSIGN(Values joined, total
-                                          ? combine(x, total->value, part.value)
-                                          : Values{part});
-      total = part.with(joined[0]);
-    }
-    if (2 * run <= size) {
-      extent -= run * gap;
-      Expr front = runs.slice(axis, 0, extent);
-      PLEAT_TRY_ASSIGN(
-          Values doubled,
-          combine(x, front.value,
-                  runs.slice(axis, run * gap, run * gap + extent).value));
-      runs = runs.with(doubled[0]);
-    }
-  }
-  return *total;
-}
-
-/// JAX's `cumsum` and its kin, and pooling.
-Mapped reduceWindow(const HloOp &x) {
-  if (x.size() != 2)
-    return unsupported("it does not reduce just one tensor");
-  PLEAT_TRY(expectScalarLike(x, 1, 0));
-  int64_t rank = x.typeOf(0).getRank();
-  auto positive = [&](StringRef name,
-                      bool isOptional = true) -> absl::StatusOr<Axes> {
-    PLEAT_TRY_ASSIGN(Axes list, isOptional && !x.op->getAttr(name)
-                                    ? Axes(rank, 1)
-                                    : x.list(name, rank));
-    if (llvm::any_of(list, [](int64_t entry) { return entry < 1; }))
-      return invalid("'{}' must be positive", name.str());
-    return list;
-  };
-  PLEAT_TRY_ASSIGN(Axes sizes,
-                   positive("window_dimensions", /*isOptional=*/false));
-  PLEAT_TRY_ASSIGN(Axes strides, positive("window_strides"));
-  PLEAT_TRY_ASSIGN(Axes spacings, positive("base_dilations"));
-  PLEAT_TRY_ASSIGN(Axes gaps, positive("window_dilations"));
-  PLEAT_TRY_ASSIGN(Axes edges, x.op->getAttr("padding")
-                                   ? x.list("padding", 2 * rank)
-                                   : Axes(2 * rank, 0));
-  if (x.resultType().getNumElements() == 0)
-    return Values{x[1]};
-
-  Expr result = x[0];
-  for (int64_t i : firstAxes(rank)) {
-    PLEAT_TRY_ASSIGN(result, expand::pad(result, x[1], i, edges[2 * i],
-                                         edges[2 * i + 1], spacings[i] - 1));
-    PLEAT_TRY_ASSIGN(Axes shape, result.staticShape());
-    if ((sizes[i] - __int128_t{1}) * gaps[i] >= shape[i])
-      return invalid("its window does not fit along axis {}", i);
-    PLEAT_TRY_ASSIGN(result, slideWindow(x, result, i, sizes[i], gaps[i]));
-    result =
-        result.slice(i, 0, shape[i] - (sizes[i] - 1) * gaps[i], strides[i]);
-  }
-  PLEAT_TRY_ASSIGN(Values total, combine(x, x[1].value, result.value));
-  return give(x, result.with(total[0]));
-}
-
 } // namespace
 
 HloRule hloWindowRule(StringRef name) {
@@ -385,10 +245,8 @@ HloRule hloWindowRule(StringRef name) {
       .Case("dynamic_slice", onStaticShapes<dynamicSlice>)
       .Case("dynamic_update_slice", onStaticShapes<dynamicUpdateSlice>)
       .Case("gather", onStaticShapes<gather>)
-      .Case("reduce", onStaticShapes<reduce>)
-      .Case("reduce_window", onStaticShapes<reduceWindow>)
       .Case("scatter", onStaticShapes<scatter>)
-      .Default(nullptr);
+      .Default(hloReductionRule(name));
 }
 
 } // namespace pleat

@@ -1,5 +1,7 @@
 // `tensor`'s layout ops, and the `linalg` ops that reduce nothing.
 #include "dialect/Constants.h"
+#include "dialect/Faulting.h"
+#include "dialect/SmallValues.h"
 #include "passes/import/Expansions.h"
 
 #include "mlir/Dialect/Linalg/IR/Linalg.h"
@@ -45,25 +47,33 @@ absl::StatusOr<Window> windowOf(const SourceOp &x, Expr whole) {
   return w;
 }
 
+Axes withoutAxes(ArrayRef<int64_t> sizes, const llvm::SmallBitVector &axes) {
+  Axes kept;
+  for (auto [axis, size] : llvm::enumerate(sizes))
+    if (!axes[axis])
+      kept.push_back(size);
+  return kept;
+}
+
 Mapped extractSlice(const SourceOp &x) {
   PLEAT_TRY_ASSIGN(Window w, windowOf(x, x[0]));
+  Expr result = x[0];
+  for (auto [axis, offset, size, stride] :
+       llvm::enumerate(w.offsets, w.sizes, w.strides))
+    result = result.slice(axis, offset, offset + size * stride, stride);
   llvm::SmallBitVector dropped =
       cast<tensor::ExtractSliceOp>(x.op).getDroppedDims();
-  Expr result = x[0];
-  Axes shape;
-  for (auto [axis, offset, size, stride] :
-       llvm::enumerate(w.offsets, w.sizes, w.strides)) {
-    result = result.slice(axis, offset, offset + size * stride, stride);
-    if (!dropped[axis])
-      shape.push_back(size);
-  }
-  return Values{result.reshape(shape)};
+  return Values{result.reshape(withoutAxes(w.sizes, dropped))};
 }
 
 Mapped insertSlice(const SourceOp &x) {
   PLEAT_TRY_ASSIGN(Window w, windowOf(x, x[1]));
   if (llvm::any_of(w.strides, [](int64_t stride) { return stride != 1; }))
     return unsupported("it has a stride");
+  llvm::SmallBitVector added =
+      cast<tensor::InsertSliceOp>(x.op).getDroppedDims();
+  if (x[0].shape() != withoutAxes(w.sizes, added))
+    return unsupported("its source does not have the sizes of its window");
   auto starts = llvm::map_to_vector(w.offsets, [&](int64_t offset) {
     return Expr::index(x.importer, offset);
   });
@@ -122,6 +132,25 @@ Mapped reshape(const SourceOp &x) {
   return Values{x[0].reshape(shape)};
 }
 
+/// `tensor.reshape`, whose shape operand must agree with its result type.
+Mapped reshapeTo(const SourceOp &x) {
+  PLEAT_TRY_ASSIGN(Axes shape, x.resultShape());
+  if (x.importer.purpose == Importer::Purpose::FoldInPlace) {
+    for (auto [axis, extent] : llvm::enumerate(shape))
+      x.undefinedWhere(
+          ne(x[1].slice(0, axis, axis + 1).cast(ElementType::I64), extent),
+          "its shape operand is not the shape of its result");
+    return reshape(x);
+  }
+  SmallValues knowledge;
+  auto isExtent = [](const std::optional<Element> &entry, int64_t extent) {
+    return entry && entry->toIndex() == extent;
+  };
+  if (!llvm::all_of_zip(knowledge.lanes(x[1]), shape, isExtent))
+    return unsupported("its shape operand has to be checked at run time");
+  return reshape(x);
+}
+
 Mapped splat(const SourceOp &x) {
   PLEAT_TRY(x.resultShape().status());
   return Values{x[0]};
@@ -133,13 +162,43 @@ Expr positions(Importer &importer, ArrayRef<int64_t> shape, int64_t axis) {
       .place(axis, shape.size());
 }
 
+/// Whether `op` has an element for each trip of every loop that may have none.
+bool spansEmptyLoops(Operation *op, ArrayRef<int64_t> trips) {
+  Shape shape = shapeOf(op->getResult(0).getType()).value_or(Shape());
+  for (int64_t count : llvm::reverse(trips)) {
+    int64_t extent = 1;
+    if (!shape.empty()) {
+      extent = shape.back();
+      shape.pop_back();
+    }
+    if ((count == 0 || count == kDynamic) && extent == 1)
+      return false;
+  }
+  return true;
+}
+
+/// Applies the body of a nest of loops. An op in it then runs once for each
+/// element of its own operands, so it might fault though the loops are empty.
+Mapped applyInLoops(const SourceOp &x, ValueRange arguments,
+                    ArrayRef<int64_t> trips) {
+  size_t before = x.importer.built.size();
+  PLEAT_TRY_ASSIGN(Values results,
+                   x.importer.applyBody(x.op->getRegion(0), arguments));
+  if (x.importer.purpose == Importer::Purpose::FoldInPlace)
+    return results;
+  for (Operation *op : ArrayRef(x.importer.built).drop_front(before))
+    if (isValueOp(op) && !spansEmptyLoops(op, trips) && canFaultOnElements(op))
+      return unsupported("its body may fault, and its loops may be empty");
+  return results;
+}
+
 /// Applies the op's body to each index of its result.
 Mapped generate(const SourceOp &x) {
   PLEAT_TRY_ASSIGN(Axes shape, x.resultShape());
   Values indices;
   for (int64_t axis : firstAxes(shape.size()))
     indices.push_back(positions(x.importer, shape, axis));
-  return x.importer.applyBody(x.op->getRegion(0), indices);
+  return applyInLoops(x, indices, shape);
 }
 
 Mapped pad(const SourceOp &x) {
@@ -176,8 +235,8 @@ Mapped mapTensorOp(const SourceOp &x) {
         return Values{
             pleat::ConcatOp::create(x.importer, x.operands, op.getDim())};
       })
-      .Case<CollapseShapeOp, ExpandShapeOp, tensor::ReshapeOp>(
-          [&](auto) { return reshape(x); })
+      .Case<CollapseShapeOp, ExpandShapeOp>([&](auto) { return reshape(x); })
+      .Case([&](tensor::ReshapeOp) { return reshapeTo(x); })
       .Case([&](DimOp) { return extent(x); })
       .Case([&](ExtractOp) { return extract(x); })
       .Case([&](ExtractSliceOp) { return extractSlice(x); })
@@ -211,10 +270,28 @@ absl::StatusOr<Expr> inLoopOrder(Expr x, AffineMap map) {
   return x.reshape(kept).place(loops, map.getNumDims());
 }
 
+/// All the axes that one loop runs along must have one extent.
+void requireEqualLoopExtents(const SourceOp &x, linalg::LinalgOp op) {
+  SmallVector<std::optional<SourceOp::OperandAxis>> firsts(op.getNumLoops());
+  for (OpOperand &operand : op->getOpOperands()) {
+    AffineMap map = op.getMatchingIndexingMap(&operand);
+    for (int64_t axis : firstAxes(map.getNumResults())) {
+      auto loop = dyn_cast<AffineDimExpr>(map.getResult(axis));
+      if (!loop)
+        continue;
+      SourceOp::OperandAxis own{operand.getOperandNumber(), axis};
+      std::optional<SourceOp::OperandAxis> &first = firsts[loop.getPosition()];
+      first = first.value_or(own);
+      x.requireEqualExtents(*first, own);
+    }
+  }
+}
+
 Mapped mapLoopNest(const SourceOp &x, linalg::LinalgOp op) {
   if (!op.hasPureTensorSemantics() ||
       op.getNumParallelLoops() != op.getNumLoops())
     return unsupported("it has a reduction, or works on buffers");
+  requireEqualLoopExtents(x, op);
   Values arguments;
   for (OpOperand *operand : op.getOpOperandsMatchingBBargs()) {
     Value &argument = arguments.emplace_back();
@@ -225,7 +302,7 @@ Mapped mapLoopNest(const SourceOp &x, linalg::LinalgOp op) {
     }
   }
   PLEAT_TRY_ASSIGN(Values results,
-                   x.importer.applyBody(op->getRegion(0), arguments));
+                   applyInLoops(x, arguments, op.getStaticLoopRanges()));
   for (auto [result, init] : llvm::zip(results, op.getDpsInitsMutable())) {
     AffineMap map = op.getMatchingIndexingMap(&init);
     if (!map.isPermutation())

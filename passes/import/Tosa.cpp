@@ -156,12 +156,16 @@ Computed rescale(const SourceOp &x) {
   std::string rounding = x.keyword("rounding_mode");
   if (rounding == "INEXACT_ROUND")
     return unsupported("its rounding depends on the implementation");
-  auto widen = [&](Expr n, StringRef isUnsigned) {
-    return (isSet(x, isUnsigned) ? n.asUnsigned() : n).cast(I64);
+  if (rounding == "DOUBLE_ROUND" && !isSet(x, "scale32"))
+    return unsupported("it has DOUBLE_ROUND without scale32");
+  // The flags give the signs, whatever the types say.
+  auto readAs = [&](Expr n, StringRef flag) {
+    return isSet(x, flag) ? n.asUnsigned() : n.asSigned();
   };
-  Expr value =
-      widen(x[0], "input_unsigned") - widen(squeezed(x[3]), "input_unsigned");
-  Expr multiplier = squeezed(x[1]).cast(I64);
+  Expr inputZero = readAs(squeezed(x[3]), "input_unsigned");
+  Expr outputZero = readAs(squeezed(x[4]), "output_unsigned");
+  Expr value = readAs(x[0], "input_unsigned").cast(I64) - inputZero.cast(I64);
+  Expr multiplier = squeezed(x[1]).asSigned().cast(I64);
   Expr shift = squeezed(x[2]).cast(I64);
   x.undefinedWhere(
       (multiplier < 0) | (shift < 2) | (shift > 62),
@@ -170,17 +174,15 @@ Computed rescale(const SourceOp &x) {
   if (isSet(x, "scale32"))
     x.undefinedWhere((value < -half) | (value >= half),
                      "a value is too large for the shift");
-  if (isSet(x, "scale32") && rounding == "DOUBLE_ROUND")
+  if (rounding == "DOUBLE_ROUND")
     half = half +
            (shift > 31)
                .select((value < 0).select(value.like(-(1 << 30)), 1 << 30), 0);
   Overflow mode = x.importer.poisonMode();
   Expr result = ((value * multiplier + half) >> shift).cast(I32, mode);
-  result = result.applyIn(mode, Add,
-                          widen(squeezed(x[4]), "output_unsigned").cast(I32));
-  Type type = x.resultElement();
-  Type range = isSet(x, "output_unsigned") ? x[4].asUnsigned().element() : type;
-  return result.cast(range, Overflow::Saturate).bitcast(type);
+  result = result.applyIn(mode, Add, outputZero.cast(I32));
+  return result.cast(outputZero.element(), Overflow::Saturate)
+      .bitcast(x.resultElement());
 }
 
 Computed concat(const SourceOp &x) {

@@ -5,6 +5,7 @@
 #include "dialect/SmallValues.h"
 #include "passes/lower/Fusion.h"
 
+#include "mlir/Dialect/ControlFlow/IR/ControlFlowOps.h"
 #include "mlir/Dialect/Linalg/IR/Linalg.h"
 #include "mlir/Dialect/SCF/IR/SCF.h"
 #include "mlir/Dialect/Tensor/IR/Tensor.h"
@@ -74,6 +75,7 @@ private:
 
   // Other dialects.
   void lowerLinalg(mlir::linalg::LinalgOp op);
+  void lowerExtentCheck(mlir::cf::AssertOp check);
   void lowerOpaque(Operation *op);
   /// What an op gives when a fault has made the code skip it.
   Value placeholder(mlir::Type type);

@@ -68,6 +68,16 @@ Indices declare(Emitter &emit, Indices sizes, ShapeRef declared) {
   return sizes;
 }
 
+void checkSizes(Emitter &emit, const Indices &found, const Indices &declared) {
+  Condition differs = false;
+  for (auto [size, extent] : llvm::zip_equal(found, declared))
+    differs = differs | (size != extent);
+  emit.check(differs, ShapeMismatch, [&](Holes &holes) {
+    std::string foundText = holes.list(found);
+    return wording::notAsDeclared(foundText, holes.list(declared));
+  });
+}
+
 Indices checkNotNegative(Emitter &emit, Indices sizes) {
   Condition negative = false;
   for (const Index &size : sizes)

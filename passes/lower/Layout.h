@@ -11,6 +11,9 @@ namespace pleat::layout {
 /// Checks the extents that `declared` gives, and makes them static.
 Indices declare(Emitter &emit, Indices sizes, ShapeRef declared);
 
+/// The same check, against extents that may be known only at run time.
+void checkSizes(Emitter &emit, const Indices &found, const Indices &declared);
+
 Indices checkNotNegative(Emitter &emit, Indices sizes);
 
 /// Where it `matters`, faults unless 0 <= `position` < `extent`.

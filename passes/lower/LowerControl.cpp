@@ -3,7 +3,9 @@
 #include "dialect/Faulting.h"
 #include "passes/lower/Abi.h"
 #include "passes/lower/CallDepth.h"
+#include "passes/lower/Divisions.h"
 #include "passes/lower/FunctionLowering.h"
+#include "passes/support/ExtentChecks.h"
 
 #include "mlir/Dialect/Arith/IR/Arith.h"
 #include "mlir/IR/Matchers.h"
@@ -164,7 +166,8 @@ void FunctionLowering::lowerOp(Operation *op, Fusion &fusion) {
       isValueOp(op)
           ? !canFault(op)
           : isa<KeepOp>(op) || op->hasTrait<OpTrait::ConstantLike>() ||
-                (isa<arith::ArithDialect>(op->getDialect()) && isPure(op));
+                (isa_and_present<arith::ArithDialect>(op->getDialect()) &&
+                 isPure(op) && !isRiskyDivision(op));
   if (!isQuiet)
     fusion.finishFaultingGroup();
 
@@ -193,6 +196,8 @@ void FunctionLowering::lowerOp(Operation *op, Fusion &fusion) {
     lowerLinalg(structured);
   else if (std::optional<View> view = lowerTensorOp(op))
     defineResult(op, std::move(*view));
+  else if (isExtentCheck(op))
+    lowerExtentCheck(cast<cf::AssertOp>(op));
   else if (!isa<KeepOp>(op))
     lowerOpaque(op);
   values.release(op);

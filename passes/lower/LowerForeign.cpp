@@ -1,4 +1,5 @@
 // The ops of other dialects, which keep their own meaning.
+#include "passes/lower/Divisions.h"
 #include "passes/lower/FunctionLowering.h"
 #include "passes/lower/Layout.h"
 
@@ -52,6 +53,16 @@ Value FunctionLowering::placeholder(Type type) {
   return ub::PoisonOp::create(emit, type);
 }
 
+void FunctionLowering::lowerExtentCheck(cf::AssertOp check) {
+  emit.check(!Condition::from(*values[check.getArg()].uniform),
+             FaultKind::ShapeMismatch, [&](Holes &) {
+               // In a fault's message, a brace would open a hole.
+               std::string message = check.getMsg().str();
+               llvm::replace(message, '{', '(');
+               return message;
+             });
+}
+
 void FunctionLowering::lowerOpaque(Operation *op) {
   op->walk([&](Operation *inner) {
     auto call = dyn_cast<func::CallOp>(inner);
@@ -74,11 +85,13 @@ void FunctionLowering::lowerOpaque(Operation *op) {
   IRMapping mapping;
   for (Value value : used)
     mapping.map(value, convertScalar(emit, scalarOf(value), value.getType()));
+  DivisionGuard divisions(emit, op);
   auto clone = [&] {
-    return llvm::map_to_vector(
-        emit.clone(*op, mapping)->getResults(), [&](Value result) {
-          return convertScalar(emit, result, loweredTypeOf(result.getType()));
-        });
+    Operation *copy = emit.clone(*op, mapping);
+    divisions.protect(mapping);
+    return llvm::map_to_vector(copy->getResults(), [&](Value result) {
+      return convertScalar(emit, result, loweredTypeOf(result.getType()));
+    });
   };
 
   ValueList results;
@@ -99,6 +112,7 @@ void FunctionLowering::lowerOpaque(Operation *op) {
                          }));
     results = guard.getResults();
   }
+  divisions.check();
   for (auto [result, lowered] : llvm::zip_equal(op->getResults(), results))
     bind(result, lowered, Buffer::Owner::Other);
 }
@@ -130,11 +144,7 @@ void FunctionLowering::lowerLinalg(linalg::LinalgOp op) {
         continue;
       const Index &size = views.back().sizes[axis];
       std::optional<Index> &trip = trips[loop.getPosition()];
-      emit.check(trip.value_or(size) != size, FaultKind::ShapeMismatch,
-                 [&](Holes &holes) -> std::string {
-                   return wording::notAsDeclared(holes.list(Indices{size}),
-                                                 holes.list(Indices{*trip}));
-                 });
+      layout::checkSizes(emit, {size}, {trip.value_or(size)});
       trip = size;
     }
   }

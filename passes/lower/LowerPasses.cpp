@@ -9,8 +9,8 @@
 #include "mlir/Dialect/ControlFlow/IR/ControlFlow.h"
 #include "mlir/Dialect/LLVMIR/LLVMDialect.h"
 #include "mlir/Dialect/Linalg/IR/Linalg.h"
-#include "mlir/Dialect/Linalg/Passes.h"
 #include "mlir/Dialect/Math/IR/Math.h"
+#include "mlir/Dialect/Tensor/IR/Tensor.h"
 #include "mlir/Dialect/UB/IR/UBOps.h"
 #include "mlir/Dialect/Vector/IR/VectorOps.h"
 #include "mlir/Pass/PassManager.h"
@@ -22,23 +22,16 @@ namespace {
 
 enum class Stage : uint8_t { Linalg, Loops, Llvm };
 
-/// The passes that bring `module` into the form that the first stage takes.
+/// The passes that give `module` structured control flow and ranks.
 OpPassManager preparationFor(ModuleOp module) {
   bool hasBranches = false;
-  bool hasMappedOps = false;
-  module.walk([&](Operation *op) {
-    hasBranches |= op->getNumSuccessors() != 0;
-    hasMappedOps |=
-        OpTrait::hasElementwiseMappableTraits(op) &&
-        llvm::any_of(op->getResultTypes(), llvm::IsaPred<TensorType>);
-  });
+  module.walk(
+      [&](Operation *op) { hasBranches |= op->getNumSuccessors() != 0; });
   OpPassManager manager(ModuleOp::getOperationName());
   if (hasBranches)
     manager.addPass(createLiftControlFlowToSCFPass());
   // A fault that it finds is left for run time.
   manager.addPass(createInferShapesPass({.onFault = OnFault::Ignore}));
-  if (hasMappedOps)
-    manager.addPass(createConvertElementwiseToLinalgPass());
   return manager;
 }
 
@@ -73,11 +66,11 @@ struct LowerPass : ModulePass<LowerPass<Last>> {
   }
 
   void getDependentDialects(DialectRegistry &registry) const override {
-    registry
-        .insert<PleatDialect, affine::AffineDialect, arith::ArithDialect,
-                cf::ControlFlowDialect, func::FuncDialect,
-                linalg::LinalgDialect, math::MathDialect, memref::MemRefDialect,
-                scf::SCFDialect, ub::UBDialect, vector::VectorDialect>();
+    registry.insert<
+        PleatDialect, affine::AffineDialect, arith::ArithDialect,
+        cf::ControlFlowDialect, func::FuncDialect, linalg::LinalgDialect,
+        math::MathDialect, memref::MemRefDialect, scf::SCFDialect,
+        tensor::TensorDialect, ub::UBDialect, vector::VectorDialect>();
     if (Last == Stage::Llvm)
       registry.insert<LLVM::LLVMDialect>();
   }
@@ -86,6 +79,7 @@ struct LowerPass : ModulePass<LowerPass<Last>> {
     if (!module->hasAttr(kFaultSitesAttr)) {
       OpPassManager preparation = preparationFor(module);
       if (failed(this->runPipeline(preparation, module)) ||
+          failed(prepareForeignOps(module)) ||
           failed(lowerToLinalg(module, options())))
         return failure();
     }

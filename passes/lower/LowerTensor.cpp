@@ -17,6 +17,28 @@ View withSizes(Emitter &emit, const View &view, const Indices &sizes) {
                                           : layout::reshape(emit, view, sizes);
 }
 
+/// The sizes of a window, without the axes that a rank-reducing slice drops.
+Indices reducedSizes(const View &window, const llvm::SmallBitVector &dropped) {
+  Indices sizes;
+  for (auto [axis, size] : llvm::enumerate(window.sizes))
+    if (!dropped.test(axis))
+      sizes.push_back(size);
+  return sizes;
+}
+
+/// The product of each group of `sizes`.
+Indices collapsedSizes(const Indices &sizes,
+                       ArrayRef<ReassociationIndices> groups) {
+  Indices products;
+  for (const ReassociationIndices &axes : groups) {
+    Index product = 1;
+    for (int64_t axis : axes)
+      product = product * sizes[axis];
+    products.push_back(product);
+  }
+  return products;
+}
+
 } // namespace
 
 Indices FunctionLowering::indicesOf(ArrayRef<OpFoldResult> mixed) {
@@ -150,38 +172,39 @@ std::optional<View> FunctionLowering::lowerTensorOp(Operation *op) {
       })
       .Case([&](tensor::ExtractSliceOp slice) {
         View view = checkedWindow(first(), slice);
-        Indices sizes;
-        for (auto [axis, size] : llvm::enumerate(view.sizes))
-          if (!slice.getDroppedDims().test(axis))
-            sizes.push_back(size);
-        return withSizes(emit, view, sizes);
+        return withSizes(emit, view,
+                         reducedSizes(view, slice.getDroppedDims()));
       })
       .Case([&](tensor::InsertSliceOp slice) {
         View view = writable(op, slice.getDest());
         View part = checkedWindow(view, slice);
-        emit.copy(layout::broadcastTo(
-                      emit, withSizes(emit, first(), part.sizes), part.sizes),
-                  part);
+        View source = first();
+        Indices wanted = reducedSizes(part, slice.getDroppedDims());
+        layout::checkSizes(emit, source.sizes, wanted);
+        source.sizes = wanted;
+        emit.copy(withSizes(emit, source, part.sizes), part);
         return view;
       })
       .Case([&](tensor::CollapseShapeOp collapse) {
         View view = first();
-        Indices sizes;
-        for (const ReassociationIndices &axes :
-             collapse.getReassociationIndices()) {
-          sizes.push_back(1);
-          for (int64_t axis : axes)
-            sizes.back() = sizes.back() * view.sizes[axis];
-        }
-        return layout::reshape(emit, view, sizes);
+        return layout::reshape(
+            emit, view,
+            collapsedSizes(view.sizes, collapse.getReassociationIndices()));
       })
       .Case([&](tensor::ExpandShapeOp expand) {
-        return layout::reshape(emit, first(),
-                               indicesOf(expand.getMixedOutputShape()));
+        // Unlike `pleat.reshape`, these two take no -1.
+        Indices sizes = layout::checkNotNegative(
+            emit, indicesOf(expand.getMixedOutputShape()));
+        View expanded = layout::reshape(emit, first(), sizes);
+        layout::checkSizes(
+            emit, first().sizes,
+            collapsedSizes(sizes, expand.getReassociationIndices()));
+        return expanded;
       })
       .Case([&](tensor::ReshapeOp reshape) {
-        return layout::reshape(emit, first(),
-                               requestedSizes(op, reshape.getShape()));
+        Indices sizes = layout::checkNotNegative(
+            emit, requestedSizes(op, reshape.getShape()));
+        return layout::reshape(emit, first(), sizes);
       })
       .Case([&](tensor::ConcatOp concat) {
         return lowerConcat(op, concat.getDim());

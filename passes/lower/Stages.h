@@ -8,6 +8,9 @@
 
 namespace pleat {
 
+/// Brings other dialects' ops into the forms that the first stage takes.
+mlir::LogicalResult prepareForeignOps(mlir::ModuleOp module);
+
 /// Takes structured control flow, with shapes inferred.
 mlir::LogicalResult lowerToLinalg(mlir::ModuleOp module,
                                   const LowerOptions &options);

@@ -4,6 +4,7 @@
 #include "passes/lower/Abi.h"
 #include "passes/lower/CallDepth.h"
 #include "passes/lower/CustomAbi.h"
+#include "passes/lower/ForeignFloats.h"
 #include "passes/lower/FunctionLowering.h"
 #include "passes/lower/Stages.h"
 #include "semantics/Errors.h"
@@ -101,6 +102,8 @@ LogicalResult lowerToLinalg(ModuleOp module, const LowerOptions &options) {
       own.stackLimit = 0;
     if (failed(FunctionLowering(source, target, globals, own).run()))
       return failure();
+    ArithTracer tracer(target, globals, own);
+    expandForeignFloats(tracer);
     eraseUnusedOps(target);
   }
   for (auto [source, target] : llvm::zip_equal(sources, targets)) {

@@ -1,5 +1,6 @@
 // The third stage: upstream's conversions to the LLVM dialect.
 #include "passes/lower/Abi.h"
+#include "passes/lower/ForeignFloats.h"
 #include "passes/lower/Stages.h"
 
 #include "mlir/Conversion/AffineToStandard/AffineToStandard.h"
@@ -41,6 +42,12 @@ void markKernelOperands(ModuleOp module) {
 LogicalResult lowerToLlvm(ModuleOp module) {
   MLIRContext *context = module.getContext();
   LLVMTypeConverter types(context);
+  if (onlyMovesHalves(module))
+    types.addConversion([](FloatType type) -> std::optional<Type> {
+      if (!isHalf(type))
+        return std::nullopt;
+      return IntegerType::get(type.getContext(), type.getWidth());
+    });
   SymbolTableCollection symbols;
   RewritePatternSet patterns(context);
   populateAffineToStdConversionPatterns(patterns);
@@ -61,7 +68,10 @@ LogicalResult lowerToLlvm(ModuleOp module) {
 
   LLVMConversionTarget target(*context);
   target.addLegalOp<ModuleOp>();
-  if (failed(applyFullConversion(module, target, std::move(patterns))))
+  // Upstream's folders are the last resort, as some crash on bad constants.
+  ConversionConfig config;
+  config.foldingMode = DialectConversionFoldingMode::AfterPatterns;
+  if (failed(applyFullConversion(module, target, std::move(patterns), config)))
     return failure();
 
   SmallVector<UnrealizedConversionCastOp> casts;

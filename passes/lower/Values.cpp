@@ -10,15 +10,6 @@
 using namespace mlir;
 
 namespace pleat {
-namespace {
-
-bool canFaultOnElements(Operation *op) {
-  if (kindOf(op))
-    return factsOf(op).canFault;
-  return isa<GatherOp, IotaOp>(op) && canFault(op);
-}
-
-} // namespace
 
 Values::Values(Emitter &emit, func::FuncOp source)
     : emit(emit), source(source) {

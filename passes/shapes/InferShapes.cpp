@@ -102,15 +102,29 @@ SmallVector<Type> unify(ArrayRef<Operation *> terminators) {
   return types;
 }
 
+/// The symbols that something other than a `func.call` names. Such a function
+/// keeps its type, since only a call can be made to fit a new one.
+DenseSet<StringAttr> namesOutsideCalls(ModuleOp root) {
+  DenseSet<StringAttr> names;
+  root.walk([&](Operation *op) {
+    if (isa<func::CallOp>(op) ||
+        isa_and_present<PleatDialect>(op->getDialect()))
+      return;
+    for (Attribute attributes : attributesOf(op))
+      attributes.walk(
+          [&](SymbolRefAttr name) { names.insert(name.getLeafReference()); });
+  });
+  return names;
+}
+
 class ShapeInference {
 public:
-  ShapeInference(ModuleOp module, const FoldOptions &options)
-      : module(module), symbols(module), reporter(module, options) {}
+  ShapeInference(ModuleOp module, const FoldOptions &options,
+                 const DenseSet<StringAttr> &fixedNames)
+      : module(module), symbols(module), reporter(module, options),
+        fixedNames(fixedNames) {}
 
   LogicalResult run() {
-    module.walk([&](func::ConstantOp constant) {
-      fixed.insert(symbols.lookup(constant.getValue()));
-    });
     // Callers come first, so that a function is cloned as it was written.
     auto functions = llvm::to_vector(module.getOps<func::FuncOp>());
     for (bool isPublic : {true, false})
@@ -167,7 +181,7 @@ private:
     for (Block &block : function.getBody())
       if (isa<func::ReturnOp>(block.back()))
         returns.push_back(&block.back());
-    if (!returns.empty() && !fixed.contains(function))
+    if (!returns.empty() && !fixedNames.contains(function.getNameAttr()))
       function.setType(function.getFunctionType().clone(
           function.getArgumentTypes(), unify(returns)));
   }
@@ -359,13 +373,12 @@ private:
   ModuleOp module;
   SymbolTable symbols;
   Reporter reporter;
+  const DenseSet<StringAttr> &fixedNames;
   SmallVector<std::pair<Operation *, absl::Status>> faults;
   int trials = 0;
 
   SmallVector<Operation *> active;
   DenseSet<Operation *> inferred;
-  /// Functions whose address is taken keep their types.
-  DenseSet<Operation *> fixed;
   DenseSet<Operation *> replaced;
   DenseMap<Operation *, Operation *> origins;
   DenseMap<std::pair<Operation *, Type>, func::FuncOp> clones;
@@ -385,8 +398,9 @@ struct InferShapesPass : ModulePass<InferShapesPass> {
 
   void runOnOperation() override {
     FoldOptions options = flags.get();
+    DenseSet<StringAttr> fixedNames = namesOutsideCalls(getOperation());
     getOperation().walk([&](ModuleOp module) {
-      if (failed(ShapeInference(module, options).run()))
+      if (failed(ShapeInference(module, options, fixedNames).run()))
         signalPassFailure();
     });
   }

@@ -39,7 +39,7 @@ public:
       auto [call, path] = agenda.front();
       agenda.pop_front();
       auto callee = symbols.lookup<func::FuncOp>(call.getCallee());
-      if (callee && canInline(callee, path))
+      if (callee && !call.getNoInline() && canInline(callee, path))
         inlineCall(call, callee, path);
       else if (callee)
         enter(callee);

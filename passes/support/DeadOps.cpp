@@ -1,10 +1,12 @@
 #include "passes/support/DeadOps.h"
 
 #include "dialect/Constants.h"
+#include "passes/support/ExtentChecks.h"
 #include "pleat/Dialect.h"
 
 #include "mlir/Dialect/Tensor/IR/Tensor.h"
 #include "mlir/IR/Iterators.h"
+#include "mlir/IR/Matchers.h"
 
 using namespace mlir;
 
@@ -14,6 +16,8 @@ namespace {
 bool isDead(Operation *op) {
   if (!op->use_empty())
     return false;
+  if (isExtentCheck(op))
+    return matchPattern(op->getOperand(0), m_One());
   if (auto keep = dyn_cast<KeepOp>(op))
     return !keep.getX().getDefiningOp() || constantAttributeOf(keep.getX());
   return isa_and_present<PleatDialect>(op->getDialect())

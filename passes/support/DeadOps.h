@@ -12,8 +12,8 @@ bool isTensorGlue(mlir::Operation *op);
 /// properties.
 llvm::SmallVector<mlir::Attribute, 2> attributesOf(mlir::Operation *op);
 
-/// Erases the unused pleat ops, constants and tensor glue, and each
-/// `pleat.keep` that is not needed. `onErase` sees each op first.
+/// Erases the unused pleat ops, constants and tensor glue, and each extent
+/// check or `pleat.keep` that is not needed. `onErase` sees each op first.
 void eraseDeadOps(mlir::Operation *root,
                   llvm::function_ref<void(mlir::Operation *)> onErase = {});
 

@@ -16,16 +16,21 @@ PLEAT_INLINE N roundToOdd(N nearest, BoolOf<N> inexact,
   return bitcast<typename N::Type>(select(inexact, odd, bits));
 }
 
-/// The product is exact in f64, and Knuth's two-sum gives the sum's error.
+/// `a * b + c` as an f64 that is rounded to odd. The product is exact in f64,
+/// and Knuth's two-sum gives the sum's error.
 template <Float32 N>
-PLEAT_INLINE N emulatedFma(N a, N b, N c) {
+PLEAT_INLINE As<N, double> oddFma(N a, N b, N c) {
   auto product = convert<double>(a) * convert<double>(b);
   auto addend = convert<double>(c);
   auto sum = product + addend;
   auto part = sum - product;
   auto error = (product - (sum - part)) + (addend - part);
-  return convert<float>(
-      roundToOdd(sum, magnitude(error) > 0.0, (error < 0.0) ^ (sum < 0.0)));
+  return roundToOdd(sum, magnitude(error) > 0.0, (error < 0.0) ^ (sum < 0.0));
+}
+
+template <Float32 N>
+PLEAT_INLINE N emulatedFma(N a, N b, N c) {
+  return convert<float>(oddFma(a, b, c));
 }
 
 /// Vector units divide only floats. With a significand wider than the

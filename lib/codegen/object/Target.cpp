@@ -64,6 +64,17 @@ std::string defaultCpu(const Triple &triple) {
   return "generic";
 }
 
+/// LLVM's generic Armv7-A has an FPU with 32 double registers. The hard-float
+/// ABI promises only 16 of them, and the soft-float one no FPU at all.
+std::vector<std::string> baselineArmFpu(const Triple &triple) {
+  if (!passesFloatsInRegisters(triple))
+    return {"-fpregs"};
+  if (triple.getSubArch() == Triple::ARMSubArch_v7 ||
+      triple.getSubArch() == Triple::ARMSubArch_v7ve)
+    return {"+vfp3d16", "-d32"};
+  return {};
+}
+
 std::vector<std::string> hostFeatures() {
   std::vector<std::string> features;
   for (const auto &feature : sys::getHostCPUFeatures())
@@ -145,9 +156,8 @@ createTarget(const TargetSpec &spec) {
     features = hostFeatures();
   } else if (triple.isWasm()) {
     features = {"+simd128"};
-  } else if (cpu == "generic" && passesFloatsInRegisters(triple) &&
-             triple.getSubArch() == Triple::ARMSubArch_v7) {
-    features = {"+vfp3d16"};
+  } else if (cpu == "generic" && isArm32(triple)) {
+    features = baselineArmFpu(triple);
   }
   std::unique_ptr<MCSubtargetInfo> known(
       target->createMCSubtargetInfo(triple, "", ""));

@@ -1,5 +1,9 @@
 pleat_library(PleatToolSupport
-  SOURCES support/CommandLine.cpp support/Files.cpp
+  SOURCES
+    support/CommandLine.cpp
+    support/Fatal.cpp
+    support/Files.cpp
+    support/Messages.cpp
   LINK PleatSemantics LLVM)
 target_compile_definitions(PleatToolSupport PRIVATE
   PLEAT_VERSION="${PROJECT_VERSION}")
@@ -8,9 +12,13 @@ pleat_library(PleatArrays
   SOURCES support/Literals.cpp support/Npy.cpp
   LINK PleatEval LLVM)
 
+pleat_library(PleatDiagnostics MLIR
+  SOURCES support/Diagnostics.cpp
+  LINK PleatToolSupport)
+
 pleat_library(PleatInputModule MLIR
   SOURCES support/InputModule.cpp
-  LINK PleatPasses PleatToolSupport)
+  LINK PleatDiagnostics PleatPasses)
 
 # A library of kernels calls the C interface of the tool that loads it.
 pleat_library(PleatKernelLibraries
@@ -24,8 +32,8 @@ pleat_program(pleat-run MLIR
   LINK PleatArrays PleatCodegen PleatKernelLibraries PleatInputModule)
 
 pleat_program(pleat-opt MLIR
-  SOURCES pleat-opt.cpp
-  LINK PleatKernelLibraries PleatPasses PleatToolSupport)
+  SOURCES pleat-opt.cpp support/OptDiagnostics.cpp
+  LINK PleatDiagnostics PleatKernelLibraries PleatPasses)
 
 pleat_program(pleat-compile MLIR
   SOURCES pleat-compile.cpp

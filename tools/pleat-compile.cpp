@@ -3,8 +3,10 @@
 #include "codegen/object/Target.h"
 #include "semantics/Errors.h"
 #include "tools/support/CommandLine.h"
+#include "tools/support/Fatal.h"
 #include "tools/support/Files.h"
 #include "tools/support/InputModule.h"
+#include "tools/support/Messages.h"
 
 #include "llvm/Support/InitLLVM.h"
 
@@ -66,8 +68,11 @@ absl::Status checkPaths(const Flags &flags, llvm::ArrayRef<std::string> paths) {
       return invalid("the name of an output is empty");
     PLEAT_TRY(checkKeepsInput(path, flags.file));
   }
-  if (paths.size() > 1 &&
-      (replaces(paths[0], paths[1]) || llvm::all_of(paths, isStandardOutput)))
+  if (paths.size() < 2)
+    return absl::OkStatus();
+  std::optional<int> descriptor = descriptorOf(paths[0]);
+  if (replaces(paths[0], paths[1]) ||
+      (descriptor && descriptor == descriptorOf(paths[1])))
     return invalid("-o and --header both name '{}'", paths[0]);
   return absl::OkStatus();
 }
@@ -93,7 +98,7 @@ absl::Status run(const Flags &flags) {
   PLEAT_TRY_ASSIGN(auto target,
                    createTarget({flags.target, flags.cpu, flags.features}));
 
-  InputModule loaded;
+  InputModule loaded(messageStream(paths));
   PLEAT_TRY(loaded.read(flags.file));
   PLEAT_TRY(loaded.optimize(!flags.noFold));
   ObjectOptions options{flags.prefix, flags.form, flags.parallel};
@@ -107,17 +112,11 @@ absl::Status run(const Flags &flags) {
   return writeAll(paths, {object->code, object->header});
 }
 
-/// A code generator gives up this way on a mix of features that it cannot use.
-/// No output is open while one runs.
-void exitOnFatalError(void *, const char *reason, bool) {
-  std::_Exit(finishTool(kTool, invalid("LLVM gave up: {}", reason)));
-}
-
 } // namespace
 
 int main(int argc, char **argv) {
   llvm::InitLLVM llvm(argc, argv);
-  llvm::install_fatal_error_handler(exitOnFatalError);
+  exitOnFatalErrors(kTool);
   dropLlvmOptions();
   Flags flags;
   parseCommandLine(argc, argv, "Compiles a module to an object and a C header",

@@ -3,7 +3,9 @@
 #include "onnx/Status.h"
 #include "pleat/Types.h"
 #include "tools/support/CommandLine.h"
+#include "tools/support/Fatal.h"
 #include "tools/support/Files.h"
+#include "tools/support/Messages.h"
 
 #include "llvm/Support/InitLLVM.h"
 
@@ -16,23 +18,25 @@ namespace cl = llvm::cl;
 
 namespace {
 
+constexpr llvm::StringLiteral kTool = "pleat-onnx";
 constexpr llvm::StringLiteral kOverview =
     "Folds the constants of an ONNX model, or imports it as MLIR\n\n"
     "  pleat-onnx fold IN.onnx -o OUT.onnx\n"
     "  pleat-onnx import IN.onnx -o OUT.mlir\n";
 
-/// Standard error, with a line of progress at the bottom if it is a terminal
+/// The messages, with a line of progress at the bottom if they go to a terminal
 /// and the work takes long.
 class Console {
   using Clock = std::chrono::steady_clock;
 
 public:
+  explicit Console(llvm::raw_ostream &out) : out(out) {}
   ~Console() { erase(); }
 
   void print(const std::string &line) {
     std::scoped_lock lock(mutex);
     erase();
-    llvm::errs() << line << '\n';
+    out << shortened(line) << '\n';
   }
 
   void progress(std::string_view stage, int64_t done, int64_t total) {
@@ -41,17 +45,18 @@ public:
     std::scoped_lock lock(mutex);
     nextUpdate = Clock::now() + std::chrono::milliseconds(100);
     isShown = true;
-    llvm::errs() << fmt::format("\r\033[K{}: {}%", stage, 100 * done / total);
+    out << fmt::format("\r\033[K{}: {}%", stage, 100 * done / total);
   }
 
 private:
   void erase() {
     if (std::exchange(isShown, false))
-      llvm::errs() << "\r\033[K";
+      out << "\r\033[K";
   }
 
+  llvm::raw_ostream &out;
   std::mutex mutex;
-  bool isTerminal = llvm::errs().is_displayed();
+  bool isTerminal = out.is_displayed();
   bool isShown = false;
   Clock::time_point nextUpdate = Clock::now() + std::chrono::milliseconds(500);
 };
@@ -93,7 +98,9 @@ struct Job {
       return malformed("the command is fold or import, not '{}'", command);
     if (output.empty())
       return malformed("fold needs an output file: -o OUT.onnx");
-    ONNX_LET(summary, foldModel(input, output, shapes, options, host));
+    // To the frontend, "-" is any stream that no data file can lie beside.
+    std::string target = descriptorOf(output) ? "-" : output;
+    ONNX_LET(summary, foldModel(input, target, shapes, options, host));
     ONNX_CHECK(commitAll(files));
     report = fmt::format("nodes: {} -> {}\nbytes: {} -> {}\n",
                          summary.nodesBefore, summary.nodesAfter,
@@ -104,7 +111,8 @@ struct Job {
   }
 
   absl::StatusOr<Sink> open(const std::string &path, int64_t size) {
-    ONNX_LET(opened, OutputFile::open(path));
+    ONNX_LET(opened,
+             OutputFile::open(path == "-" && !output.empty() ? output : path));
     OutputFile &file = *files.emplace_back(std::move(opened));
     file.reserve(size);
     return Sink([&file](std::string_view bytes) {
@@ -115,7 +123,7 @@ struct Job {
 
   std::string input;
   std::string output;
-  InputShapes shapes;
+  ShapeOptions shapes;
   FoldOptions options;
   Host host;
   std::vector<std::unique_ptr<OutputFile>> files;
@@ -125,8 +133,8 @@ struct Job {
 absl::Status run(Job &job, const std::string &command,
                  llvm::ArrayRef<std::string> shapes) {
   ONNX_LET(parsed, parseShapes(shapes));
-  job.shapes = parsed;
-  Console console;
+  job.shapes.inputs = parsed;
+  Console console(messageStream(job.output));
   job.host = {
       std::bind_front(&Job::open, &job),
       [&](const std::string &line) { console.print(job.input + ": " + line); },
@@ -138,6 +146,7 @@ absl::Status run(Job &job, const std::string &command,
 
 int main(int argc, char **argv) {
   llvm::InitLLVM llvm(argc, argv);
+  exitOnFatalErrors(kTool);
   const FoldOptions defaults;
   cl::OptionCategory category("pleat-onnx options");
   cl::cat own(category);
@@ -152,6 +161,11 @@ int main(int argc, char **argv) {
       "input-shape",
       cl::desc("Fix an input's shape; ? leaves an extent as it is"),
       cl::value_desc("name:1,3,224,224"), own);
+  cl::opt<bool> trustShapes(
+      "trust-shapes",
+      cl::desc(
+          "Believe declared shapes, and take run-time extents not to be 0"),
+      own);
   cl::opt<uint64_t> maxGrowth(
       "max-growth", cl::init(defaults.maxGrowth), cl::value_desc("bytes"),
       cl::desc("What a result may add, beyond the constants that it frees"),
@@ -173,14 +187,15 @@ int main(int argc, char **argv) {
                         cl::desc("Say why each constant node is left"), own);
   parseCommandLine(argc, argv, kOverview, category);
 
-  Job job{input, isStandardOutput(output) ? "-" : output.getValue()};
+  Job job{input, output};
   job.options = {.maxGrowth = int64_t(std::min<uint64_t>(maxGrowth, INT64_MAX)),
                  .maxTotalGrowth =
                      int64_t(std::min<uint64_t>(maxTotalGrowth, INT64_MAX)),
                  .floatFaults = floatFaults,
                  .explain = explain,
                  .foldDequantize = foldDequantize};
+  job.shapes.isTrusting = trustShapes;
   absl::Status status = run(job, command, shapes);
   (isStandardOutput(output) ? llvm::errs() : llvm::outs()) << job.report;
-  return finishTool("pleat-onnx", status);
+  return finishTool(kTool, status);
 }

@@ -5,8 +5,11 @@
 #include "pleat/Passes.h"
 #include "semantics/Errors.h"
 #include "tools/support/CommandLine.h"
+#include "tools/support/Fatal.h"
 #include "tools/support/Files.h"
 #include "tools/support/KernelLibraries.h"
+#include "tools/support/Messages.h"
+#include "tools/support/OptDiagnostics.h"
 
 #include "mlir/IR/AsmState.h"
 #include "mlir/InitAllPasses.h"
@@ -21,6 +24,7 @@ namespace cl = llvm::cl;
 
 namespace {
 
+constexpr StringLiteral kTool = "pleat-opt";
 constexpr StringLiteral kOverview =
     "Runs Pleat's and MLIR's passes on a module";
 
@@ -57,6 +61,10 @@ absl::Status run(StringRef inputPath, StringRef outputPath,
   PLEAT_TRY_ASSIGN(auto input, readFile(inputPath));
   PLEAT_TRY_ASSIGN(input, prepareSource(std::move(input)));
   PLEAT_TRY_ASSIGN(auto output, OutputFile::open(outputPath));
+  BoundedDiagnostics diagnostics(messageStream(outputPath.str()));
+  diagnostics.addSource(*input);
+  if (failed(boundOptDiagnostics(diagnostics, *input, config, registry)))
+    return alreadyReported();
   {
     raw_ostream &bytes = output->stream();
     BoolListStream text(bytes);
@@ -71,6 +79,7 @@ absl::Status run(StringRef inputPath, StringRef outputPath,
 
 int main(int argc, char **argv) {
   llvm::InitLLVM llvm(argc, argv);
+  exitOnFatalErrors(kTool);
   DialectRegistry registry;
   registerInputDialects(registry);
   registerAllPasses();
@@ -89,5 +98,5 @@ int main(int argc, char **argv) {
   registerPassManagerCLOptions();
   registerDefaultTimingManagerCLOptions();
   parseCommandLine(argc, argv, kOverview, category, [&] { printHelp(passes); });
-  return finishTool("pleat-opt", run(input, output, libraries, registry));
+  return finishTool(kTool, run(input, output, libraries, registry));
 }

@@ -4,10 +4,12 @@
 #include "passes/support/DeadOps.h"
 #include "semantics/Errors.h"
 #include "tools/support/CommandLine.h"
+#include "tools/support/Fatal.h"
 #include "tools/support/Files.h"
 #include "tools/support/InputModule.h"
 #include "tools/support/KernelLibraries.h"
 #include "tools/support/Literals.h"
+#include "tools/support/Messages.h"
 #include "tools/support/Npy.h"
 
 #include "mlir/Dialect/Func/IR/FuncOps.h"
@@ -22,6 +24,8 @@ using namespace pleat;
 namespace cl = llvm::cl;
 
 namespace {
+
+constexpr StringLiteral kTool = "pleat-run";
 
 struct Flags {
   cl::OptionCategory category{"pleat-run options"};
@@ -166,7 +170,8 @@ absl::Status checkFlags(const Flags &flags) {
 
 absl::Status run(const Flags &flags) {
   PLEAT_TRY(checkFlags(flags));
-  InputModule loaded(flags.threads);
+  raw_ostream &messages = messageStream(llvm::to_vector(flags.outputs));
+  InputModule loaded(messages, flags.threads);
   PLEAT_TRY_ASSIGN(KernelRegistry kernels, flags.kernels.load());
   loaded.useKernels(kernels);
   PLEAT_TRY(loaded.read(flags.file));
@@ -192,19 +197,20 @@ absl::Status run(const Flags &flags) {
   std::vector<Result> results(function.signature.results.size());
   std::vector<double> times;
   do {
+    RunningUserCode running;
     start = Clock::now();
     std::optional<FaultSite> fault =
         executable->call(function, arguments, results);
     times.push_back(millisecondsSince(start));
     if (fault) {
-      llvm::errs() << fault->toString() << '\n';
+      messages << shortened(fault->toString()) << '\n';
       return alreadyReported();
     }
   } while (times.size() < flags.repeat);
 
   if (flags.repeat > 0) {
     llvm::sort(times);
-    llvm::errs() << fmt::format(
+    messages << fmt::format(
         "compile: {:.3f} ms\nrun: {:.4f} ms\n", compileTime,
         (times[times.size() / 2] + times[(times.size() - 1) / 2]) / 2);
   }
@@ -215,9 +221,10 @@ absl::Status run(const Flags &flags) {
 
 int main(int argc, char **argv) {
   llvm::InitLLVM llvm(argc, argv);
+  exitOnFatalErrors(kTool);
   dropLlvmOptions();
   Flags flags;
   parseCommandLine(argc, argv, "Optimizes, compiles and calls a function",
                    flags.category);
-  return finishTool("pleat-run", run(flags));
+  return finishTool(kTool, run(flags));
 }

@@ -5,12 +5,14 @@ pleat_library(PleatOnnx
     file/Bytes.cpp
     file/DataTypes.cpp
     file/Model.cpp
+    file/Sharding.cpp
     file/Wire.cpp
     file/Write.cpp
     fold/Analysis.cpp
     fold/Branches.cpp
     fold/Declared.cpp
     fold/Evaluator.cpp
+    fold/FaultyBodies.cpp
     fold/Functions.cpp
     fold/Plan.cpp
     fold/Reporter.cpp
@@ -28,11 +30,12 @@ pleat_library(PleatOnnx
     ops/Emitter.cpp
     ops/KernelRules.cpp
     ops/Lanes.cpp
+    ops/LayerShapes.cpp
     ops/Layout.cpp
-    ops/LibraryRules.cpp
     ops/Reshapes.cpp
     ops/ShapeRules.cpp
     ops/Sources.cpp
+    ops/WindowShapes.cpp
   LINK PleatApi onnx absl::flat_hash_map absl::flat_hash_set absl::strings)
 target_precompile_headers(PleatOnnx PRIVATE
   <absl/container/flat_hash_map.h> <absl/status/statusor.h> <fmt/format.h>

@@ -32,7 +32,7 @@ int64_t countAllNodes(const proto::ModelProto &model) {
 
 absl::StatusOr<Summary> foldModel(const std::string &input,
                                   const std::string &output,
-                                  const InputShapes &shapes,
+                                  const ShapeOptions &shapes,
                                   const FoldOptions &options,
                                   const Host &host) {
   ONNX_LET(model, Model::read(input));
@@ -42,10 +42,10 @@ absl::StatusOr<Summary> foldModel(const std::string &input,
   Reporter reporter(host.report);
   Evaluator evaluator(options.floatFaults, reporter);
   ONNX_LET(scopes,
-           Analysis(graph, evaluator, reporter, options, host).run(shapes));
+           Analysis(graph, evaluator, reporter, options, shapes, host).run());
   ONNX_CHECK(plan(scopes, evaluator, reporter, options));
   for (Scope *scope : scopes)
-    rewrite(*model, *scope, evaluator);
+    rewrite(*model, *scope, evaluator, shapes);
   summary.nodesAfter = countAllNodes(*model->message);
   ONNX_CHECK(writeModel(*model, output, host, summary));
   return summary;

@@ -65,7 +65,10 @@ private:
     for (const Value *output : node.outputs) {
       if (!output || !output->isUsed)
         continue;
-      if (!output->recipe || (!output->isBlocked && !node.whyLeft.empty()))
+      // Where the two disagree, a recipe does what ONNX Runtime does.
+      bool isLeft =
+          !node.whyLeft.empty() && !output->isBlocked && !node.isDisputed;
+      if (!output->recipe || isLeft)
         return malformed("{}", node.whyLeft.empty()
                                    ? "a rank, an axis or a size is known only "
                                      "at run time"
@@ -95,15 +98,15 @@ private:
 } // namespace
 
 absl::StatusOr<std::string> importModel(const std::string &input,
-                                        const InputShapes &shapes,
+                                        const ShapeOptions &shapes,
                                         const Host &host) {
   ONNX_LET(model, Model::read(input));
   Graph graph(*model);
   FoldOptions options;
   Reporter reporter(host.report);
   Evaluator evaluator(options.floatFaults, reporter);
-  Analysis analysis(graph, evaluator, reporter, options, host);
-  ONNX_LET(scopes, analysis.run(shapes));
+  Analysis analysis(graph, evaluator, reporter, options, shapes, host);
+  ONNX_LET(scopes, analysis.run());
   Scope &main = *scopes.front();
   for (Node *node : main.nodes)
     if (const Rule *rule = analysis.ruleFor(*node); rule && rule->isKernel)

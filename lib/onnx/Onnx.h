@@ -16,6 +16,13 @@ namespace pleat::onnx {
 /// it is.
 using InputShapes = std::map<std::string, std::vector<int64_t>>;
 
+struct ShapeOptions {
+  InputShapes inputs;
+  /// Believe every declared shape, and take a run-time extent to be neither 0
+  /// nor past 32 bits. Otherwise only what is proved is folded.
+  bool isTrusting = false;
+};
+
 /// Appends to a file.
 using Sink = std::function<absl::Status(std::string_view bytes)>;
 
@@ -45,12 +52,12 @@ struct Summary {
 
 absl::StatusOr<Summary> foldModel(const std::string &input,
                                   const std::string &output,
-                                  const InputShapes &shapes,
+                                  const ShapeOptions &shapes,
                                   const FoldOptions &options, const Host &host);
 
 /// The graph as the MLIR function `@main`.
 absl::StatusOr<std::string> importModel(const std::string &input,
-                                        const InputShapes &shapes,
+                                        const ShapeOptions &shapes,
                                         const Host &host);
 
 } // namespace pleat::onnx

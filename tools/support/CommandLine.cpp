@@ -1,6 +1,7 @@
 #include "tools/support/CommandLine.h"
 
 #include "semantics/Errors.h"
+#include "tools/support/Messages.h"
 
 #include "llvm/Config/llvm-config.h"
 #include "llvm/Support/Path.h"
@@ -46,7 +47,7 @@ int finishTool(llvm::StringRef tool, const absl::Status &status) {
         invalid("cannot write the output: {}", llvm::outs().error().message());
   llvm::outs().clear_error();
   if (!result.message().empty())
-    llvm::errs() << tool << ": error: " << messageOf(result) << '\n';
+    llvm::errs() << tool << ": error: " << shortened(messageOf(result)) << '\n';
   return result.ok() ? 0 : 1;
 }
 

@@ -3,12 +3,16 @@
 #include "semantics/Errors.h"
 
 #include "llvm/ADT/SmallString.h"
+#include "llvm/Support/Errno.h"
 #include "llvm/Support/FileSystem.h"
 #include "llvm/Support/Path.h"
 #include "llvm/Support/Process.h"
 #include "llvm/Support/Signals.h"
 
+#include <filesystem>
+
 #include <fcntl.h>
+#include <unistd.h>
 
 namespace fs = llvm::sys::fs;
 
@@ -20,26 +24,67 @@ absl::Status cannot(std::string_view verb, std::string_view path,
   return invalid("cannot {} '{}': {}", verb, path, error.message());
 }
 
+std::string folderOf(llvm::StringRef path) {
+  llvm::StringRef folder = llvm::sys::path::parent_path(path);
+  return folder.empty() ? "." : folder.str();
+}
+
+bool isInDescriptorFolder(llvm::StringRef path) {
+  return fs::equivalent(folderOf(path), "/dev/fd");
+}
+
+/// Where the links that `path` names lead, whether or not a file is there. It
+/// stops at an open descriptor.
+std::string followLinks(llvm::StringRef path) {
+  constexpr int kMaxLinks = 40;
+  std::filesystem::path target = path.str();
+  for (int i = 0; i < kMaxLinks && !isInDescriptorFolder(target.native());
+       ++i) {
+    std::error_code error;
+    std::filesystem::path next = std::filesystem::read_symlink(target, error);
+    if (error)
+      break;
+    target = target.parent_path() / next;
+  }
+  return target;
+}
+
 /// The same for two paths to one file, whether or not it exists yet.
 std::string resolved(llvm::StringRef path) {
+  std::string target = followLinks(path);
   llvm::SmallString<128> real;
-  if (!fs::real_path(path, real))
-    return std::string(real);
-  llvm::StringRef folder = llvm::sys::path::parent_path(path);
-  if (fs::real_path(folder.empty() ? "." : folder, real))
-    return path.str();
-  llvm::sys::path::append(real, llvm::sys::path::filename(path));
+  if (fs::real_path(folderOf(target), real))
+    return target;
+  llvm::sys::path::append(real, llvm::sys::path::filename(target));
   return std::string(real);
+}
+
+/// Renaming a file over this one would succeed all the same. The superuser may
+/// write to anything, so the permissions are looked at too.
+bool isReadOnly(llvm::StringRef path, const fs::file_status &status) {
+  return (status.permissions() & fs::all_write) == fs::no_perms ||
+         !fs::can_write(path);
 }
 
 } // namespace
 
+std::optional<int> descriptorOf(llvm::StringRef path) {
+  if (path == "-")
+    return STDOUT_FILENO;
+  std::string target = followLinks(path);
+  int descriptor = 0;
+  if (!isInDescriptorFolder(target) ||
+      llvm::sys::path::filename(target).getAsInteger(10, descriptor))
+    return std::nullopt;
+  return descriptor;
+}
+
 bool isStandardOutput(llvm::StringRef path) {
-  return path == "-" || path == "/dev/stdout";
+  return descriptorOf(path) == STDOUT_FILENO;
 }
 
 bool replaces(llvm::StringRef output, llvm::StringRef other) {
-  bool isInPlace = isStandardOutput(output) ||
+  bool isInPlace = descriptorOf(output) ||
                    (fs::exists(output) && !fs::is_regular_file(output));
   return !isInPlace && other != "-" && resolved(output) == resolved(other);
 }
@@ -62,39 +107,52 @@ absl::StatusOr<std::unique_ptr<OutputFile>>
 OutputFile::open(llvm::StringRef path) {
   std::unique_ptr<OutputFile> file(new OutputFile);
   file->path = path;
-  fs::file_status status;
-  bool exists = !fs::status(path, status);
-  std::error_code error;
-  // If standard output is a file, others may be writing to it too.
-  if (isStandardOutput(path) || (exists && !fs::is_regular_file(status))) {
+  if (std::optional<int> descriptor = descriptorOf(path)) {
+    if (fcntl(*descriptor, F_GETFD) < 0)
+      return cannot("write", path, llvm::errnoAsErrorCode());
     file->output = std::make_unique<llvm::raw_fd_ostream>(
-        isStandardOutput(path) ? "-" : path, error);
+        *descriptor, /*shouldClose=*/false);
+    return file;
+  }
+
+  fs::file_status status;
+  std::error_code error = fs::status(path, status);
+  bool exists = !error;
+  if (error && error != std::errc::no_such_file_or_directory)
+    return cannot("write", path, error);
+  if (exists && !fs::is_regular_file(status)) {
+    file->output = std::make_unique<llvm::raw_fd_ostream>(path, error);
     if (error)
       return cannot("write", path, error);
     return file;
   }
+  if (exists && isReadOnly(path, status))
+    return invalid("cannot write '{}': it is read-only", path.str());
 
   // Replacing a link's target keeps the link.
-  llvm::SmallString<128> name;
-  if (exists && !fs::real_path(path, name))
-    file->path = std::string(name);
-  name = llvm::sys::path::parent_path(file->path);
-  llvm::sys::path::append(name, ".pleat-");
-  int &descriptor = file->descriptor;
+  file->path = followLinks(path);
+  PLEAT_TRY(file->createTemporary());
+  if (exists)
+    std::ignore = fs::setPermissions(file->descriptor, status.permissions());
+  return file;
+}
+
+/// LLVM's `TempFile` would take a % in the folder's name for a random digit.
+absl::Status OutputFile::createTemporary() {
+  std::error_code error;
   do {
-    file->temporary = std::string(name) +
-                      std::to_string(llvm::sys::Process::GetRandomNumber());
-    error = fs::openFileForWrite(file->temporary, descriptor, fs::CD_CreateNew);
+    temporary = fmt::format("{}/.pleat-{}", folderOf(path),
+                            llvm::sys::Process::GetRandomNumber());
+    error = fs::openFileForWrite(temporary, descriptor, fs::CD_CreateNew);
   } while (error == std::errc::file_exists);
   if (error) {
-    file->temporary.clear();
+    temporary.clear();
     return cannot("write", path, error);
   }
-  llvm::sys::RemoveFileOnSignal(file->temporary);
-  if (exists)
-    std::ignore = fs::setPermissions(descriptor, status.permissions());
-  file->output = std::make_unique<llvm::raw_fd_ostream>(descriptor, true);
-  return file;
+  llvm::sys::RemoveFileOnSignal(temporary);
+  output =
+      std::make_unique<llvm::raw_fd_ostream>(descriptor, /*shouldClose=*/true);
+  return absl::OkStatus();
 }
 
 OutputFile::~OutputFile() {

@@ -14,6 +14,10 @@ namespace pleat {
 absl::StatusOr<std::unique_ptr<llvm::MemoryBuffer>>
 readFile(llvm::StringRef path);
 
+/// The open descriptor that an output names, as "-", /dev/stderr and /dev/fd/3
+/// do. Others may be writing to it too, so it is written through.
+std::optional<int> descriptorOf(llvm::StringRef path);
+
 bool isStandardOutput(llvm::StringRef path);
 
 /// Whether writing `output` would replace the file `other`, which need not
@@ -23,8 +27,8 @@ bool replaces(llvm::StringRef output, llvm::StringRef other);
 /// Fails if writing `output` would replace the tool's input.
 absl::Status checkKeepsInput(llvm::StringRef output, llvm::StringRef input);
 
-/// Output that appears whole or not at all. "-" is standard output, and a
-/// device or a pipe is written in place.
+/// Output that appears whole or not at all. An open descriptor, a device or a
+/// pipe is written in place.
 class OutputFile {
 public:
   static absl::StatusOr<std::unique_ptr<OutputFile>> open(llvm::StringRef path);
@@ -44,6 +48,7 @@ public:
 
 private:
   OutputFile() = default;
+  absl::Status createTemporary();
 
   std::string path;
   std::string temporary;

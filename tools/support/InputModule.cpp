@@ -14,11 +14,12 @@ using namespace mlir;
 
 namespace pleat {
 
-InputModule::InputModule(unsigned threads)
-    : pool(
-          llvm::ThreadPoolStrategy{.ThreadsRequested = threads, .Limit = true}),
+InputModule::InputModule(raw_ostream &messages, unsigned threads)
+    : bounds(messages), pool(llvm::ThreadPoolStrategy{
+                            .ThreadsRequested = threads, .Limit = true}),
       context(MLIRContext::Threading::DISABLED),
       diagnostics(sources, &context) {
+  bounds.attachTo(&context);
   if (pool.getMaxConcurrency() > 1)
     context.setThreadPool(pool);
   DialectRegistry registry;
@@ -38,6 +39,7 @@ void InputModule::useKernels(const KernelRegistry &kernels) {
 absl::Status InputModule::read(StringRef path) {
   PLEAT_TRY_ASSIGN(auto text, readFile(path));
   PLEAT_TRY_ASSIGN(text, prepareSource(std::move(text)));
+  bounds.addSource(*text);
   sources.AddNewSourceBuffer(std::move(text), llvm::SMLoc());
   parsed = parseSourceFile<ModuleOp>(sources, &context);
   return parsed ? absl::OkStatus() : alreadyReported();

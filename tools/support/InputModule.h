@@ -2,6 +2,8 @@
 #ifndef PLEAT_TOOLS_SUPPORT_INPUTMODULE_H
 #define PLEAT_TOOLS_SUPPORT_INPUTMODULE_H
 
+#include "tools/support/Diagnostics.h"
+
 #include <absl/status/status.h>
 
 #include "mlir/IR/BuiltinOps.h"
@@ -13,11 +15,10 @@ namespace pleat {
 
 class KernelRegistry;
 
-/// Prints its diagnostics on standard error.
 class InputModule {
 public:
-  /// 0 threads means one for each core.
-  explicit InputModule(unsigned threads = 0);
+  /// Diagnostics go to `messages`. 0 threads means one for each core.
+  explicit InputModule(llvm::raw_ostream &messages, unsigned threads = 0);
 
   /// Call it before `read`.
   void useKernels(const KernelRegistry &kernels);
@@ -30,6 +31,7 @@ public:
   mlir::ModuleOp module() { return *parsed; }
 
 private:
+  BoundedDiagnostics bounds;
   llvm::DefaultThreadPool pool;
   mlir::MLIRContext context;
   llvm::SourceMgr sources;

@@ -19,6 +19,8 @@ std::optional<ElementType> toElementType(DataType type);
 DataType toDataType(ElementType type);
 /// Zero for strings and for types that are not known.
 int bitsOf(DataType type);
+/// The first opset in which a `Constant` node can hold the type.
+int64_t firstOpsetWithConstant(DataType type);
 
 inline bool isFloat(ElementType type) { return type >= ElementType::F16; }
 inline bool isInteger(ElementType type) {

@@ -1,6 +1,8 @@
 #include "onnx/fold/Analysis.h"
 
 #include "onnx/file/Model.h"
+#include "onnx/fold/FaultyBodies.h"
+#include "pleat/Limits.h"
 
 namespace pleat::onnx {
 namespace {
@@ -27,16 +29,32 @@ bool givesSplat(const Node &node, bool isKernel) {
 
 /// Pleat may refuse to hold a huge intermediate, and only trying tells. An op
 /// that needs all of one is a kernel, or has a smaller result.
-bool mayPassLimits(const Value &output, bool isKernel) {
-  constexpr int64_t kSafeElements = int64_t{1} << 26;
-  int64_t count = *countOf(*output.staticShape());
+bool mayNeedTooMuchMemory(const Value &output, bool isKernel) {
   return std::ranges::any_of(
       output.producer->operands(), [&](const Value *operand) {
         if (!operand || (operand->tensor && !operand->tensor->isSplat))
           return false;
-        int64_t needed = *countOf(*operand->staticShape());
-        return needed > kSafeElements && (isKernel || needed > count);
+        int64_t needed = operand->count();
+        return needed > kMaxIntermediateElements &&
+               (isKernel || needed > output.count());
       });
+}
+
+/// Likewise for a long chain of pending nodes, which become one fused sweep.
+bool mayNeedTooMuchWork(Value &output) {
+  // No recipe builds more than this for each of its operands.
+  constexpr int64_t kOpsPerOperand = 32;
+  output.pendingElements = std::max<int64_t>(output.count(), 1);
+  for (const Value *operand : output.producer->operands()) {
+    output.pendingOps += kOpsPerOperand;
+    if (operand && operand->isPending) {
+      output.pendingOps += operand->pendingOps;
+      output.pendingElements =
+          std::max(output.pendingElements, operand->pendingElements);
+    }
+    output.pendingOps = std::min(output.pendingOps, kMaxSweepWork);
+  }
+  return output.pendingOps >= kMaxSweepWork / output.pendingElements;
 }
 
 Tensor tensorOfLanes(const Value &value, const Ints &elements) {
@@ -74,21 +92,40 @@ void copyFacts(const Value &from, Value &to) {
   to.items = from.items;
 }
 
+bool hasFaultyNode(const Scope &scope) {
+  return std::ranges::any_of(scope.nodes, &Node::isFaulty);
+}
+
+/// The first assumption that the node's inputs, or its subgraphs' results, rest
+/// on.
+std::string assumptionBehind(const Node &node) {
+  for (const Value *input : node.inputs)
+    if (input && !input->assumption.empty())
+      return input->assumption;
+  for (const Scope *body : node.bodies)
+    for (const Value *output : body->outputs)
+      if (!output->assumption.empty())
+        return output->assumption;
+  return "";
+}
+
 } // namespace
 
 Analysis::Analysis(Graph &graph, Evaluator &evaluator, Reporter &reporter,
-                   const FoldOptions &options, const Host &host)
+                   const FoldOptions &options, const ShapeOptions &shapes,
+                   const Host &host)
     : graph(graph), evaluator(evaluator), reporter(reporter), options(options),
-      host(host) {
-  for (auto add : {addElementwiseRules, addActivationRules, addConversionRules,
-                   addSourceRules, addReshapeRules, addLayoutRules,
-                   addKernelRules, addShapeRules, addLibraryRules})
+      shapes(shapes), host(host) {
+  for (auto add :
+       {addElementwiseRules, addActivationRules, addConversionRules,
+        addSourceRules, addReshapeRules, addLayoutRules, addKernelRules,
+        addShapeRules, addLayerShapeRules, addWindowShapeRules})
     add(rules);
 }
 
-absl::StatusOr<std::vector<Scope *>> Analysis::run(const InputShapes &shapes) {
+absl::StatusOr<std::vector<Scope *>> Analysis::run() {
   proto::ModelProto &model = *graph.model.message;
-  ONNX_CHECK(declarations.giveShapes(*model.mutable_graph(), shapes));
+  ONNX_CHECK(declarations.giveShapes(*model.mutable_graph(), shapes.inputs));
   ONNX_LET(main, graph.addMain());
   std::vector<Scope *> scopes = {main};
   for (proto::FunctionProto &function : *model.mutable_functions()) {
@@ -113,10 +150,18 @@ void Analysis::describeArguments(Scope &scope) {
   const proto::ModelProto &model = *graph.model.message;
   absl::flat_hash_set<Value *> overridable;
   for (Value *input : scope.inputs) {
-    declarations.complete(*input);
-    // What a loop carries may change its shape, whatever was traced.
-    if (scope.owner && scope.owner->is("Loop"))
-      input->shape.reset();
+    declarations.takeType(*input);
+    if (scope.isMain()) {
+      // A runtime checks the model's inputs against their declarations.
+      declarations.takeShape(*input);
+      input->isRevealed = shapes.inputs.contains(input->name);
+    } else if (!scope.owner) {
+      // Folding may have revealed something of a function's arguments.
+      input->isRevealed = true;
+    } else if (believesDeclarations(*scope.owner) && !scope.owner->is("Loop")) {
+      // What a loop carries may change its shape, whatever was traced.
+      declarations.assumeShape(*input);
+    }
     // Before IR version 4, every initializer had to be listed as an input.
     if (model.ir_version() >= 4 || scope.owner)
       overridable.insert(input);
@@ -132,7 +177,7 @@ void Analysis::describeArguments(Scope &scope) {
         value->isBlocked = !value->tensor;
       }
     }
-    declarations.complete(*value);
+    declarations.takeType(*value);
   }
 }
 
@@ -154,7 +199,7 @@ void Analysis::walk(Scope &scope) {
     }
     scope.nodes.push_back(&node);
     visit(node);
-    if (scope.graph && !scope.owner)
+    if (scope.isMain())
       host.progress("folding", std::ssize(scope.nodes),
                     std::ssize(scope.nodes) + std::ssize(ahead));
   }
@@ -162,7 +207,7 @@ void Analysis::walk(Scope &scope) {
 
 absl::Status Analysis::applyRule(Node &node, const Rule &rule) {
   auto force = [&](Value &value) { evaluator.force(value); };
-  Call call(node, graph.model, symbols, force);
+  Call call(node, graph.model, symbols, force, shapes.isTrusting);
   size_t count = node.inputs.size();
   size_t required = std::max(rule.leastInputs,
                              rule.mostInputs == Rule::kVariadic ? count : 0);
@@ -175,16 +220,60 @@ absl::Status Analysis::applyRule(Node &node, const Rule &rule) {
     return unsupported("it has no first output");
   for (size_t i = 0; i < std::min(count, rule.rankedInputs); ++i)
     if (!call.in(i).shape) {
-      call.result(call.in(0).type, std::nullopt);
+      call.result(rule.changesType ? 0 : call.in(0).type, std::nullopt);
       return absl::OkStatus();
     }
   ONNX_CHECK(rule.apply(call));
-  return rule.isShapeOnly ? absl::OkStatus() : call.finish();
+  return call.finish();
+}
+
+bool Analysis::believesDeclarations(const Node &node) const {
+  return shapes.isTrusting || (!node.isStandard() && !functions.has(node));
+}
+
+void Analysis::walkBody(Scope &body) {
+  walk(body);
+  bool isFaulty = hasFaultyNode(body);
+  // The calls are followed first, each in a copy of the function.
+  if (const proto::FunctionProto *function = body.outermost().function) {
+    std::pair place(function->name(), body.position);
+    if (isFaulty)
+      faultyInCalls.insert(place);
+    isFaulty |= callDepth == 0 && faultyInCalls.contains(place);
+  }
+  if (isFaulty)
+    freeze(graph, body);
+}
+
+void Analysis::finishOutputs(Node &node) {
+  auto anyInput = [&](auto test) {
+    return std::ranges::any_of(
+        node.inputs, [&](const Value *input) { return input && test(*input); });
+  };
+  bool hasRunTimeInput =
+      anyInput([](const Value &input) { return !input.isConstant(); });
+  bool reveals = node.standsForIf || !node.bodies.empty() ||
+                 anyInput([](const Value &input) { return input.isRevealed; });
+  std::string assumption = assumptionBehind(node);
+  for (Value *output : node.outputs) {
+    if (!output)
+      continue;
+    if (output->assumption.empty())
+      output->assumption = assumption;
+    if (options.explain && hasRunTimeInput && output->isConstant() &&
+        !output->assumption.empty())
+      reporter.remark(node, "folded, assuming that " + output->assumption);
+    output->isRevealed =
+        reveals || (output->isConstant() && !node.is("Constant"));
+    declarations.takeType(*output);
+    if (believesDeclarations(node))
+      declarations.assumeShape(*output);
+  }
 }
 
 void Analysis::visit(Node &node) {
   for (Scope *body : node.bodies)
-    walk(*body);
+    walkBody(*body);
 
   Scope *callee = callDepth < kMaxCallDepth && !readsCallersAttribute(node)
                       ? functions.instantiate(node)
@@ -209,13 +298,11 @@ void Analysis::visit(Node &node) {
       reporter.leaveFaulty(node, textOf(status));
   }
   evaluateOutputs(node, rule && rule->isKernel);
-  for (Value *output : node.outputs)
-    if (output)
-      declarations.complete(*output);
+  finishOutputs(node);
 
   // Exporters name a shared weight again with an `Identity`.
   if (rule && node.is("Identity") && node.whyLeft.empty() &&
-      node.inputs[0]->isConstant() &&
+      node.outputs[0]->canBeShared() && node.inputs[0]->isConstant() &&
       node.inputs[0]->denseBytes() >= kLeastSharedBytes &&
       node.scope->names->isUnique(node.inputs[0]->name))
     node.outputs[0]->alias = node.inputs[0];
@@ -255,9 +342,15 @@ void Analysis::evaluateOutputs(Node &node, bool isKernel) {
   for (Value *output : node.outputs) {
     if (!output)
       continue;
-    if (std::optional<Ints> elements =
-            output->lanes ? toInts(*output->lanes) : std::nullopt)
+    if (!node.is("Constant") && toElementType(output->type) &&
+        !output->canBeStored()) {
+      node.whyLeft = "a Constant node cannot hold its type at this opset";
+      output->isBlocked = output->lanes && toInts(*output->lanes);
+      output->tensor.reset();
+    } else if (std::optional<Ints> elements =
+                   output->lanes ? toInts(*output->lanes) : std::nullopt) {
       output->setTensor(tensorOfLanes(*output, *elements));
+    }
     if (output->tensor && !isFoldableShape(output->tensor->shape))
       output->tensor.reset();
     isDone &= output->tensor.has_value();
@@ -282,11 +375,14 @@ void Analysis::evaluateOutputs(Node &node, bool isKernel) {
   for (Value *output : node.outputs)
     if (output && !output->tensor)
       (isLeft ? output->isBlocked : output->isPending) = true;
+  if (!isLeft)
+    evaluator.settleDoubts(node);
 
   for (Value *output : node.outputs) {
     if (!output || !output->isPending)
       continue;
-    node.mayFault |= mayPassLimits(*output, isKernel);
+    node.mayFault |= mayNeedTooMuchMemory(*output, isKernel);
+    node.mayFault |= mayNeedTooMuchWork(*output);
     bool isFill = givesSplat(node, isKernel);
     if (isFill || (areSmall && isSmall(*output)))
       evaluator.force(*output);
@@ -315,6 +411,7 @@ void Analysis::visitCall(Node &node, Scope &callee) {
   ++callDepth;
   walk(callee);
   --callDepth;
+  node.isFaulty = hasFaultyNode(callee);
   for (size_t i = 0; i < std::min(node.outputs.size(), callee.outputs.size());
        ++i) {
     Value &result = *callee.outputs[i];
@@ -323,11 +420,6 @@ void Analysis::visitCall(Node &node, Scope &callee) {
     if (result.isConstant() && isSmall(result))
       evaluator.force(result);
     copyFacts(result, *node.outputs[i]);
-    // Without ONNX's own domain there is no `Constant` to hold it.
-    if (node.scope->opset == 0) {
-      node.outputs[i]->tensor.reset();
-      node.outputs[i]->lanes.reset();
-    }
   }
 }
 

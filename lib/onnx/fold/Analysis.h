@@ -19,10 +19,11 @@ inline constexpr int64_t kLeastSharedBytes = 256;
 class Analysis {
 public:
   Analysis(Graph &graph, Evaluator &evaluator, Reporter &reporter,
-           const FoldOptions &options, const Host &host);
+           const FoldOptions &options, const ShapeOptions &shapes,
+           const Host &host);
 
   /// Returns the main graph, and then the functions.
-  absl::StatusOr<std::vector<Scope *>> run(const InputShapes &shapes);
+  absl::StatusOr<std::vector<Scope *>> run();
 
   /// Null for an op that has none.
   [[nodiscard]] const Rule *ruleFor(const Node &node) const;
@@ -31,6 +32,10 @@ private:
   void walk(Scope &scope);
   void describeArguments(Scope &scope);
   void visit(Node &node);
+  void walkBody(Scope &body);
+  /// Whether the shapes that are declared for what `node` gives are believed.
+  [[nodiscard]] bool believesDeclarations(const Node &node) const;
+  void finishOutputs(Node &node);
   absl::Status applyRule(Node &node, const Rule &rule);
   /// Why a node whose operands are constant cannot be evaluated, if it cannot.
   [[nodiscard]] std::string obstacleTo(const Node &node, bool isKernel) const;
@@ -44,12 +49,15 @@ private:
   Evaluator &evaluator;
   Reporter &reporter;
   const FoldOptions &options;
+  const ShapeOptions &shapes;
   const Host &host;
   Rules rules;
   Symbols symbols;
   Declarations declarations{symbols};
   Functions functions{graph};
   int callDepth = 0;
+  /// The subgraphs that would fail in some call, by function and position.
+  absl::flat_hash_set<std::pair<std::string, int64_t>> faultyInCalls;
 };
 
 } // namespace pleat::onnx

@@ -14,6 +14,33 @@ Scope *branchOf(const Node &node, bool condition) {
   return nullptr;
 }
 
+/// Whether a result of a branch at opset 13 may be a sequence.
+bool mayBeSequence(const Value &value) {
+  if (value.declared && value.declared->has_type())
+    return !value.declared->type().has_tensor_type();
+  if (!value.producer)
+    return value.type == 0;
+  return std::ranges::any_of(
+      std::array{"If", "Loop", "SequenceConstruct", "SequenceEmpty",
+                 "SequenceErase", "SequenceInsert", "SplitToSequence"},
+      [&](const char *op) { return value.producer->is(op); });
+}
+
+/// Inlining turns initializers into `Constant` nodes, and passes the results on
+/// through `Identity`.
+bool canInline(const Scope &branch) {
+  if (!branch.graph->sparse_initializer().empty())
+    return false;
+  for (const Value *weight : branch.initializers)
+    if (branch.opset < firstOpsetWithConstant(weight->source->data_type()))
+      return false;
+  // `If` took sequences one opset before `Identity` did.
+  return branch.opset != 13 ||
+         std::ranges::none_of(branch.outputs, [](const Value *output) {
+           return mayBeSequence(*output);
+         });
+}
+
 } // namespace
 
 Scope *Analysis::takenBranch(Node &node) {
@@ -26,15 +53,17 @@ Scope *Analysis::takenBranch(Node &node) {
   if (!condition.tensor)
     return nullptr;
   Scope *branch = branchOf(node, condition.tensor->at(0).bits != 0);
-  return branch && branch->graph->sparse_initializer().empty() ? branch
-                                                               : nullptr;
+  if (!branch || canInline(*branch))
+    return branch;
+  node.whyLeft = "its branch cannot be spelled as plain nodes at this opset";
+  return nullptr;
 }
 
 std::vector<Node *> Analysis::inlineBranch(Node &node, Scope &branch) {
   Scope &scope = *node.scope;
   std::vector<Node *> nodes;
   for (Value *weight : branch.initializers) {
-    Node &constant = graph.addNode(scope, "Constant", {}, *weight);
+    Node &constant = graph.addNode(scope, "Constant", {}, {weight});
     proto::AttributeProto &value = *constant.message->add_attribute();
     value.set_name("value");
     value.set_type(proto::AttributeProto::TENSOR);
@@ -58,7 +87,7 @@ std::vector<Node *> Analysis::inlineBranch(Node &node, Scope &branch) {
   for (size_t i = 0; i < node.outputs.size(); ++i)
     if (Value *output = node.outputs[i]) {
       nodes.push_back(
-          &graph.addNode(scope, "Identity", {branch.outputs[i]}, *output));
+          &graph.addNode(scope, "Identity", {branch.outputs[i]}, {output}));
       nodes.back()->standsForIf = true;
     }
   return nodes;

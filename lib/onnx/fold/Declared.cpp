@@ -58,22 +58,59 @@ absl::Status Declarations::giveShapes(proto::GraphProto &graph,
   return absl::OkStatus();
 }
 
-void Declarations::complete(Value &value) {
-  if (!value.declared || !value.declared->type().has_tensor_type())
+void Declarations::takeType(Value &value) {
+  if (value.type == 0 && value.declared)
+    value.type = value.declared->type().tensor_type().elem_type();
+}
+
+void Declarations::takeShape(Value &value) {
+  if (!value.declared || !value.declared->type().tensor_type().has_shape())
     return;
-  const auto &type = value.declared->type().tensor_type();
-  if (value.type == 0)
-    value.type = type.elem_type();
-  if (value.shape || !type.has_shape())
+  const auto &dims = value.declared->type().tensor_type().shape().dim();
+  if (!value.shape)
+    for (Dim &extent : value.shape.emplace(dims.size()))
+      extent = symbols.fresh();
+  if (std::ssize(*value.shape) != dims.size())
     return;
-  value.shape.emplace();
-  for (const Dimension &dim : type.shape().dim()) {
-    Lane extent;
-    if (isFixed(dim))
-      extent = dim.dim_value();
-    else if (auto named = given.find(dim.dim_param()); named != given.end())
+  for (int axis = 0; axis < dims.size(); ++axis) {
+    Dim &extent = (*value.shape)[axis];
+    if (extent.isKnown())
+      continue;
+    auto named = given.find(dims[axis].dim_param());
+    if (isFixed(dims[axis]))
+      extent = dims[axis].dim_value();
+    else if (named != given.end() && named->second != kDynamic)
       extent = named->second;
-    value.shape->push_back(symbols.orFresh(extent));
+  }
+}
+
+void Declarations::assumeShape(Value &value) {
+  std::optional<Shape> inferred = value.shape;
+  takeShape(value);
+  if (value.shape != inferred)
+    value.assumption =
+        fmt::format("the declared shape of '{}' is right", value.name);
+}
+
+void updateDeclaration(proto::ValueInfoProto &declared, const Value &value,
+                       bool fillsIn) {
+  if (!value.shape || !value.assumption.empty() ||
+      !declared.type().has_tensor_type())
+    return;
+  auto &type = *declared.mutable_type()->mutable_tensor_type();
+  if (!type.has_shape() && !fillsIn)
+    return;
+  auto &dims = *type.mutable_shape()->mutable_dim();
+  if (dims.size() != std::ssize(*value.shape)) {
+    dims.Clear();
+    while (dims.size() < std::ssize(*value.shape))
+      dims.Add();
+    fillsIn = true;
+  }
+  for (int axis = 0; axis < dims.size(); ++axis) {
+    const Dim &extent = (*value.shape)[axis];
+    if (extent.isKnown() && (fillsIn || isFixed(dims[axis])))
+      dims[axis].set_dim_value(extent.factor);
   }
 }
 

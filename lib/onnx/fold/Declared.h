@@ -15,15 +15,23 @@ public:
   /// input, and on a shape that contradicts the declared one.
   absl::Status giveShapes(proto::GraphProto &graph, const InputShapes &shapes);
 
-  /// Fills in what inference left unknown. Two extents of one name are not
+  /// Each fills in what inference left unknown. Two extents of one name are not
   /// taken to be equal: runtimes do not check that, and exporters reuse names.
-  void complete(Value &value);
+  static void takeType(Value &value);
+  void takeShape(Value &value);
+  /// For a declaration that nothing checks, and that may be stale.
+  void assumeShape(Value &value);
 
 private:
   Symbols &symbols;
   /// The named extents that the user has fixed. `kDynamic` if in two ways.
   absl::flat_hash_map<std::string, int64_t> given;
 };
+
+/// Corrects a declared shape that contradicts what is proved of `value`, which
+/// a checker might now see too. With `fillsIn`, it also fixes the open extents.
+void updateDeclaration(proto::ValueInfoProto &declared, const Value &value,
+                       bool fillsIn);
 
 } // namespace pleat::onnx
 

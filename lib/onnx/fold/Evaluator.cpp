@@ -71,6 +71,17 @@ void Evaluator::giveUp(Node &culprit, const absl::Status &status) {
   block(culprit);
 }
 
+/// Leaving only the last node would have the one before it tried next, and in
+/// the end as much work done as the limits allow.
+void Evaluator::giveUpOnLargest(std::span<Value *const> cone) {
+  int64_t largest = 0;
+  for (const Value *value : cone)
+    largest = std::max(largest, value->count());
+  for (Value *value : cone)
+    if (value->count() == largest)
+      giveUp(*value->producer, unsupported(kPastLimits));
+}
+
 void Evaluator::check(Value &value) {
   GraphBuilder builder(context());
   Terms terms;
@@ -106,7 +117,7 @@ absl::StatusOr<Tensor> Evaluator::attempt(std::span<Value *const> cone,
     size_t index = std::min<size_t>(diagnostic.location.line - 1, position - 1);
     Node *node = cone[index]->producer;
     if (diagnostic.severity == Severity::Warning)
-      reporter.say("warning", *node, diagnostic.message);
+      reporter.warn(*node, diagnostic.message);
     if (diagnostic.severity == Severity::Error) {
       culprit = node;
       return absl::Status(diagnostic.fault ? codeOf(*diagnostic.fault)
@@ -145,12 +156,14 @@ absl::StatusOr<Tensor> Evaluator::compute(Value &value) {
     std::string message = textOf(result.status());
     result = attempt(cone, culprit);
     if (result.ok() || culprit != overflowed)
-      reporter.say("warning", *overflowed, message + "; the result wraps");
+      reporter.warn(*overflowed, message + "; the result wraps");
   }
   for (const Bytes &source : sources)
     source.evict();
   if (result.ok())
     return result;
+  if (textOf(result.status()) == kPastLimits)
+    giveUpOnLargest(cone);
   giveUp(*culprit, result.status());
   block(*value.producer);
   return result;
@@ -161,6 +174,32 @@ void Evaluator::force(Value &value) {
     return;
   if (absl::StatusOr<Tensor> tensor = compute(value); tensor.ok())
     value.setTensor(*std::move(tensor));
+}
+
+void Evaluator::settleDoubts(Node &node) {
+  // A doubt computes the node's pending operands anew. Storing them now and
+  // then keeps a chain of such nodes linear.
+  constexpr int64_t kMaxRepeatedOps = 1024;
+  for (Value *operand : node.operands())
+    if (!node.doubts.empty() && operand &&
+        operand->pendingOps > kMaxRepeatedOps)
+      force(*operand);
+
+  for (const Doubt &doubt : node.doubts) {
+    Value where;
+    where.type = toDataType(ElementType::Bool);
+    where.shape = doubt.shape;
+    where.producer = &node;
+    where.recipe = doubt.where;
+    where.isPending = true;
+    absl::StatusOr<Tensor> holds = compute(where);
+    if (!holds.ok())
+      return;
+    if (Bytes::of(*holds).view.find('\1') != std::string_view::npos) {
+      node.dispute(doubt.what);
+      return block(node);
+    }
+  }
 }
 
 } // namespace pleat::onnx

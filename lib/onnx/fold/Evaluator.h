@@ -26,6 +26,9 @@ public:
   /// Gives a pending value its tensor, unless it is blocked.
   void force(Value &value);
 
+  /// Blocks a node with constant operands if one of its doubts holds of them.
+  void settleDoubts(Node &node);
+
   /// Blocks a pending value if Pleat refuses its operands' types or shapes.
   void check(Value &value);
 
@@ -34,6 +37,7 @@ private:
   absl::StatusOr<Term> emit(GraphBuilder &builder, Terms &terms,
                             const Value &value);
   void giveUp(Node &culprit, const absl::Status &status);
+  void giveUpOnLargest(std::span<Value *const> cone);
   /// Returns the first error, and sets `culprit` to its node.
   absl::StatusOr<Tensor> attempt(std::span<Value *const> cone, Node *&culprit);
 

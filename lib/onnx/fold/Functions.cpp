@@ -47,15 +47,20 @@ Functions::Functions(Graph &graph) : graph(graph) {
                overloadOf(function, kFunctionOverloadField)}] = &function;
 }
 
-Scope *Functions::instantiate(const Node &call) {
-  if (functions.empty() || bytesLeft < 0)
+const proto::FunctionProto *Functions::find(const Node &call) const {
+  if (functions.empty())
     return nullptr;
   auto found =
       functions.find(Key{call.message->domain(), call.opType(),
                          overloadOf(*call.message, kNodeOverloadField)});
-  if (found == functions.end())
+  return found == functions.end() ? nullptr : found->second;
+}
+
+Scope *Functions::instantiate(const Node &call) {
+  const proto::FunctionProto *found = find(call);
+  if (!found || bytesLeft < 0)
     return nullptr;
-  const proto::FunctionProto &function = *found->second;
+  const proto::FunctionProto &function = *found;
 
   Arguments arguments;
   for (std::string_view text :

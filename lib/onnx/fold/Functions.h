@@ -15,7 +15,12 @@ public:
   /// copied too much.
   Scope *instantiate(const Node &call);
 
+  /// Whether `node` calls one of them.
+  [[nodiscard]] bool has(const Node &node) const { return find(node); }
+
 private:
+  [[nodiscard]] const proto::FunctionProto *find(const Node &call) const;
+
   /// The domain, the name and the overload.
   using Key = std::tuple<std::string, std::string, std::string>;
 

@@ -125,7 +125,7 @@ void shareEqualResults(const Survey &survey) {
   absl::flat_hash_map<Key, Value *> firsts;
   for (Value *value : survey.values) {
     if (!value->willStore || !value->tensor || isFill(*value) ||
-        value->denseBytes() < kLeastSharedBytes ||
+        !value->canBeShared() || value->denseBytes() < kLeastSharedBytes ||
         value->denseBytes() > kSmallBytes)
       continue;
     Key key{value->scope, value->type, value->tensor->shape,
@@ -140,6 +140,11 @@ void shareEqualResults(const Survey &survey) {
 void explainIfLeft(const Node &node, Reporter &reporter) {
   if (!node.isLive || node.is("Constant"))
     return;
+  if (node.isDisputed)
+    return reporter.remark(node, "left unfolded: " + node.whyLeft);
+  if (std::ranges::any_of(node.bodies, &Scope::isFrozen))
+    reporter.remark(node, "a subgraph is left as it is, since it would fail if "
+                          "it ran");
   for (const Value *output : node.outputs) {
     if (!output || !(output->isBlocked || output->isConstant()))
       continue;
@@ -151,7 +156,7 @@ void explainIfLeft(const Node &node, Reporter &reporter) {
       reason = fmt::format("it is a fill, which stands for {} bytes",
                            output->denseBytes());
     if (!reason.empty())
-      reporter.say("remark", node, "left unfolded: " + reason);
+      reporter.remark(node, "left unfolded: " + reason);
   }
 }
 

@@ -1,18 +1,32 @@
 #include "onnx/fold/Reporter.h"
 
+#include "pleat/Limits.h"
+
 namespace pleat::onnx {
 
-void Reporter::say(std::string_view severity, const Node &node,
-                   std::string_view text) {
+Reporter::~Reporter() {
+  if (int64_t hidden = std::ssize(warnings) - kMaxMessages; hidden > 0)
+    print(fmt::format("{} more warnings are not shown", hidden));
+}
+
+void Reporter::warn(const Node &node, std::string_view text) {
   auto [line, isNew] =
-      said.insert(fmt::format("{}: {}: {}", severity, node.describe(), text));
+      warnings.insert(fmt::format("warning: {}: {}", node.describe(), text));
+  if (isNew && std::ssize(warnings) <= kMaxMessages)
+    print(*line);
+}
+
+void Reporter::remark(const Node &node, std::string_view text) {
+  auto [line, isNew] =
+      remarks.insert(fmt::format("remark: {}: {}", node.describe(), text));
   if (isNew)
     print(*line);
 }
 
 void Reporter::leaveFaulty(Node &node, const std::string &fault) {
+  node.isFaulty = true;
   node.whyLeft = fault;
-  say("warning", node, fault + "; the node is left as it is");
+  warn(node, fault + "; the node is left as it is");
 }
 
 } // namespace pleat::onnx

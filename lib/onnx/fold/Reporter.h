@@ -12,14 +12,19 @@ class Reporter {
 public:
   explicit Reporter(std::function<void(const std::string &)> print)
       : print(std::move(print)) {}
+  Reporter(const Reporter &) = delete;
+  Reporter &operator=(const Reporter &) = delete;
+  /// Says how many warnings were past the limit.
+  ~Reporter();
 
-  void say(std::string_view severity, const Node &node, std::string_view text);
+  void warn(const Node &node, std::string_view text);
+  void remark(const Node &node, std::string_view text);
   /// Warns that the node is wrong, and stays.
   void leaveFaulty(Node &node, const std::string &fault);
 
 private:
   std::function<void(const std::string &)> print;
-  absl::flat_hash_set<std::string> said;
+  absl::flat_hash_set<std::string> warnings, remarks;
 };
 
 } // namespace pleat::onnx

@@ -1,6 +1,9 @@
 #include "onnx/fold/Rewrite.h"
 
 #include "onnx/file/Model.h"
+#include "onnx/file/Sharding.h"
+#include "onnx/fold/Declared.h"
+#include "onnx/fold/FaultyBodies.h"
 #include "onnx/fold/Plan.h"
 
 namespace pleat::onnx {
@@ -34,11 +37,12 @@ TensorProto &addValueAttribute(NodeProto &node) {
 
 class Rewriter {
 public:
-  Rewriter(Model &model, Scope &scope, Evaluator &evaluator)
-      : model(model), scope(scope), evaluator(evaluator),
+  Rewriter(Model &model, Scope &scope, Evaluator &evaluator,
+           const ShapeOptions &shapes)
+      : model(model), scope(scope), evaluator(evaluator), shapes(shapes),
         nodes(scope.graph ? *scope.graph->mutable_node()
                           : *scope.function->mutable_node()),
-        isMain(scope.graph && !scope.owner),
+        isMain(scope.isMain()),
         listsInitializers(model.message->ir_version() < 4) {}
 
   void run() {
@@ -58,11 +62,31 @@ public:
           store(*output);
     }
     if (scope.graph)
-      removeIf(*scope.graph->mutable_value_info(),
-               [&](const auto &info) { return removed.contains(info.name()); });
+      updateDeclarations();
   }
 
 private:
+  void updateDeclarations() {
+    removeIf(*scope.graph->mutable_value_info(),
+             [&](const auto &info) { return removed.contains(info.name()); });
+    // The shapes that the user gave show in all that follows from them.
+    bool fillsIn = isMain && !shapes.inputs.empty();
+    for (int i = 0; i < std::ssize(scope.outputs); ++i) {
+      proto::ValueInfoProto &output = *scope.graph->mutable_output(i);
+      // A subgraph may return a value of an inlined branch around it.
+      output.set_name(scope.outputs[i]->name);
+      updateDeclaration(output, *scope.outputs[i], fillsIn);
+    }
+    absl::flat_hash_map<std::string_view, const Value *> values;
+    for (const Node *node : scope.nodes)
+      for (const Value *output : node->outputs)
+        if (output)
+          values[output->name] = output;
+    for (proto::ValueInfoProto &info : *scope.graph->mutable_value_info())
+      if (auto value = values.find(info.name()); value != values.end())
+        updateDeclaration(info, *value->second, fillsIn);
+  }
+
   void removeInitializers() {
     absl::flat_hash_set<Value *> defaults;
     if (!isMain || !listsInitializers)
@@ -117,7 +141,21 @@ private:
            node.outputs[0]->tensor && canBeInitializer(node.outputs[0]->name);
   }
 
+  /// The present name of the input or output that the node's message names.
+  static std::string currentName(const Node &node, const std::string &name) {
+    for (int i = 0; i < std::ssize(node.inputs); ++i)
+      if (node.inputs[i] && node.message->input(i) == name)
+        return node.inputs[i]->resolved()->name;
+    for (int i = 0; i < std::ssize(node.outputs); ++i)
+      if (node.outputs[i] && node.message->output(i) == name)
+        return node.outputs[i]->name;
+    return name;
+  }
+
   void keep(Node &node) {
+    forEachShardedName(*node.message, [&](std::string &name) {
+      name = currentName(node, name);
+    });
     for (int i = 0; i < std::ssize(node.inputs); ++i)
       if (node.inputs[i])
         node.message->set_input(i, node.inputs[i]->resolved()->name);
@@ -127,10 +165,10 @@ private:
         removed.erase(node.outputs[i]->name);
       }
     for (Scope *body : node.bodies) {
-      Rewriter(model, *body, evaluator).run();
-      // A subgraph may return a value of an inlined branch around it.
-      for (int i = 0; i < std::ssize(body->outputs); ++i)
-        body->graph->mutable_output(i)->set_name(body->outputs[i]->name);
+      if (body->isFrozen)
+        rewriteFrozen(*body);
+      else
+        Rewriter(model, *body, evaluator, shapes).run();
     }
     nodes.UnsafeArenaAddAllocated(node.message);
   }
@@ -147,8 +185,9 @@ private:
                            const Ints &shape) {
     if (canBeInitializer(name))
       return *scope.graph->add_initializer();
-    // Before opset 9 a `Constant` held only floats.
-    if (!isMain || !listsInitializers || scope.opset >= 9 || isFloat(type))
+    // An old model gains an input only for what a `Constant` cannot hold.
+    if (!isMain || !listsInitializers ||
+        scope.opset >= firstOpsetWithConstant(toDataType(type)))
       return addValueAttribute(addNode("Constant", name));
     proto::ValueInfoProto &input = *scope.graph->add_input();
     input.set_name(name);
@@ -213,6 +252,7 @@ private:
   Model &model;
   Scope &scope;
   Evaluator &evaluator;
+  const ShapeOptions &shapes;
   RepeatedPtrField<NodeProto> &nodes;
   bool isMain;
   /// Before IR version 4, every initializer had to be an input too.
@@ -223,8 +263,9 @@ private:
 
 } // namespace
 
-void rewrite(Model &model, Scope &scope, Evaluator &evaluator) {
-  Rewriter(model, scope, evaluator).run();
+void rewrite(Model &model, Scope &scope, Evaluator &evaluator,
+             const ShapeOptions &shapes) {
+  Rewriter(model, scope, evaluator, shapes).run();
 }
 
 } // namespace pleat::onnx

@@ -2,12 +2,14 @@
 #ifndef PLEAT_ONNX_FOLD_REWRITE_H
 #define PLEAT_ONNX_FOLD_REWRITE_H
 
+#include "onnx/Onnx.h"
 #include "onnx/fold/Evaluator.h"
 
 namespace pleat::onnx {
 
 /// The payloads of pending values use `evaluator` when they are written.
-void rewrite(Model &model, Scope &scope, Evaluator &evaluator);
+void rewrite(Model &model, Scope &scope, Evaluator &evaluator,
+             const ShapeOptions &shapes);
 
 } // namespace pleat::onnx
 

@@ -35,6 +35,10 @@ inline bool isNonNegative(const Lane &lane) {
   return lane && lane->factor >= 0;
 }
 
+inline bool mayEqual(const Dim &a, const Dim &b) {
+  return !a.isKnown() || !b.isKnown() || a == b;
+}
+
 /// Each gives nothing if the result overflows or is no such product.
 Lane add(const Lane &a, const Lane &b);
 Lane multiply(const Lane &a, const Lane &b);

@@ -54,6 +54,11 @@ void Value::setTensor(Tensor value) {
   lanes.reset();
 }
 
+bool Value::canBeStored() const {
+  bool canBeInitializer = scope->isMain() && scope->names->isUnique(name);
+  return canBeInitializer || scope->opset >= firstOpsetWithConstant(type);
+}
+
 Value *Value::resolved() {
   Value *value = this;
   while (value->alias)
@@ -77,12 +82,19 @@ std::string Node::describe() const {
     text += fmt::format(" '{}'", message->name());
   if (!message->output().empty())
     text += fmt::format(" (output '{}')", message->output(0));
-  const Scope *outermost = scope;
-  while (outermost->owner)
-    outermost = outermost->owner->scope;
-  if (outermost->function)
-    text += fmt::format(" in function '{}'", outermost->function->name());
+  if (const proto::FunctionProto *function = scope->outermost().function)
+    text += fmt::format(" in function '{}'", function->name());
   return text;
+}
+
+void Node::dispute(std::string_view what) {
+  isDisputed = true;
+  whyLeft =
+      fmt::format("the specification and ONNX Runtime disagree on {}", what);
+}
+
+const Scope &Scope::outermost() const {
+  return owner ? owner->scope->outermost() : *this;
 }
 
 bool Names::isUnique(const std::string &name) const {
@@ -107,15 +119,18 @@ Value &Graph::addValue(Scope &scope, const std::string &name) {
 }
 
 Node &Graph::addNode(Scope &scope, const std::string &opType,
-                     std::vector<Value *> inputs, Value &output) {
-  Node &node = nodes.emplace_back(Node{
-      model.create<proto::NodeProto>(), &scope, std::move(inputs), {&output}});
+                     std::vector<Value *> inputs,
+                     std::vector<Value *> outputs) {
+  Node &node = nodes.emplace_back(Node{model.create<proto::NodeProto>(), &scope,
+                                       std::move(inputs), std::move(outputs)});
   node.message->set_op_type(opType);
   for (Value *input : node.inputs)
     node.message->add_input(input->name);
-  node.message->add_output(output.name);
+  for (Value *output : node.outputs) {
+    node.message->add_output(output->name);
+    output->producer = &node;
+  }
   node.isLive = true;
-  output.producer = &node;
   return node;
 }
 

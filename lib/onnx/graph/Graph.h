@@ -10,6 +10,7 @@
 #include <absl/container/flat_hash_map.h>
 
 #include <deque>
+#include <map>
 
 namespace onnx {
 class AttributeProto;
@@ -42,6 +43,9 @@ struct ValueType {
   DataType type = 0;
   /// Nothing if even the rank is unknown.
   std::optional<Shape> shape;
+  /// What was taken on trust to learn this much, as in "the declared shape of
+  /// 'x' is right". Empty if it is all proved.
+  std::string assumption;
 };
 
 struct Value : ValueType {
@@ -49,10 +53,15 @@ struct Value : ValueType {
   /// For a constant, or any value whose type Pleat has.
   [[nodiscard]] ElementType element() const { return *toElementType(type); }
   /// For a constant.
+  [[nodiscard]] int64_t count() const { return *countOf(*staticShape()); }
   [[nodiscard]] int64_t denseBytes() const {
-    return *countOf(*staticShape()) * sizeOf(element());
+    return count() * sizeOf(element());
   }
   void setTensor(Tensor value);
+  /// Whether a constant can take its node's place, at its scope's opset.
+  [[nodiscard]] bool canBeStored() const;
+  /// Whether its readers may be given an equal value in its place.
+  [[nodiscard]] bool canBeShared() const { return !isPinned && !isSharded; }
   /// The value that nodes should read in place of this one.
   Value *resolved();
 
@@ -73,15 +82,32 @@ struct Value : ValueType {
   /// The tensors of a sequence, if their number is known.
   std::optional<std::vector<ValueType>> items;
   Recipe recipe;
+  /// For a pending value: bounds on the Pleat ops that evaluating it fuses, and
+  /// on the elements of any one of them.
+  int64_t pendingOps = 0;
+  int64_t pendingElements = 0;
   Value *alias = nullptr;
 
   /// Something that is not a node refers to it by name.
   bool isPinned = false;
+  /// A node's sharding spec names it.
+  bool isSharded = false;
+  /// A checker may be able to tell more of it in the output than in the input.
+  bool isRevealed = false;
   bool isUsed = false;
   /// A new constant is to replace its node.
   bool willStore = false;
   /// It came out of a branch, so no one can miss its name.
   bool isInlined = false;
+};
+
+/// The inputs on which the specification and ONNX Runtime disagree.
+struct Doubt {
+  /// What they disagree on.
+  std::string_view what;
+  /// Builds a bool tensor of this shape, which is true at such inputs.
+  std::optional<Shape> shape;
+  Recipe where;
 };
 
 struct Node {
@@ -91,6 +117,8 @@ struct Node {
   [[nodiscard]] bool isStandard() const;
   /// As in "Div node 'ratio'".
   [[nodiscard]] std::string describe() const;
+  /// Leaves it, because the two disagree on `what`.
+  void dispute(std::string_view what);
   /// The inputs whose elements it reads.
   [[nodiscard]] std::span<Value *const> operands() const {
     return std::span(inputs).first(std::min(inputs.size(), operandLimit));
@@ -104,6 +132,7 @@ struct Node {
   /// The values of its own scope that its subgraphs read.
   std::vector<Value *> captures;
   std::vector<Scope *> bodies;
+  std::vector<Doubt> doubts;
 
   size_t operandLimit = SIZE_MAX;
   bool isLive = false;
@@ -115,6 +144,10 @@ struct Node {
   bool isInlined = false;
   /// An `Identity` that passes on the result of an inlined branch.
   bool standsForIf = false;
+  /// It is sure to fail, if it runs.
+  bool isFaulty = false;
+  /// The specification and ONNX Runtime disagree on its result.
+  bool isDisputed = false;
   std::string whyLeft;
 };
 
@@ -132,11 +165,22 @@ private:
 
 /// A graph or a function.
 struct Scope {
+  [[nodiscard]] bool isMain() const { return graph && !owner; }
+  /// The main graph or the function that it is, or that it lies in.
+  [[nodiscard]] const Scope &outermost() const;
+
   proto::GraphProto *graph = nullptr;
   proto::FunctionProto *function = nullptr;
   /// For a subgraph: the node and the attribute that hold it.
   Node *owner = nullptr;
   std::string attribute;
+  /// For a subgraph: how many come before it in its outermost scope.
+  int64_t position = 0;
+  /// For a subgraph: the values from outside that it reads, by their first
+  /// names.
+  std::map<std::string, Value *> captured;
+  /// See FaultyBodies.h.
+  bool isFrozen = false;
   Names *names = nullptr;
   /// The version of ONNX's own domain, or 0 if that is not imported.
   int64_t opset = 0;
@@ -160,7 +204,7 @@ public:
 
   /// A node of ONNX's own domain, which is not yet in `scope.nodes`.
   Node &addNode(Scope &scope, const std::string &opType,
-                std::vector<Value *> inputs, Value &output);
+                std::vector<Value *> inputs, std::vector<Value *> outputs);
   Value &addValue(Scope &scope, const std::string &name);
 
   Model &model;

@@ -1,5 +1,6 @@
 // Builds scopes from protobuf: resolves the names, and sorts the nodes.
 #include "onnx/file/Model.h"
+#include "onnx/file/Sharding.h"
 #include "onnx/file/Wire.h"
 #include "onnx/graph/Graph.h"
 
@@ -71,6 +72,7 @@ public:
     scope.opset = outer.scope.opset;
     scope.owner = &owner;
     scope.attribute = attribute;
+    scope.position = outermost().subgraphCount++;
   }
 
   absl::StatusOr<Scope *> resolve(proto::GraphProto &message) {
@@ -124,6 +126,8 @@ public:
   }
 
 private:
+  Resolver &outermost() { return outer ? outer->outermost() : *this; }
+
   absl::StatusOr<Value *> define(const std::string &name) {
     Value *&value = values[name];
     if (value)
@@ -135,14 +139,21 @@ private:
   Value *find(const std::string &name, Node *reader = nullptr) {
     auto entry = values.find(name);
     if (entry == values.end())
-      return outer ? outer->find(name, scope.owner) : nullptr;
+      return findOutside(name);
     // A subgraph cannot see the outputs of its own node.
-    if (reader && entry->second->producer == reader && outer)
-      if (Value *hidden = outer->find(name, scope.owner))
+    if (reader && entry->second->producer == reader)
+      if (Value *hidden = findOutside(name))
         return hidden;
     if (reader)
       reader->captures.push_back(entry->second);
     return entry->second;
+  }
+
+  Value *findOutside(const std::string &name) {
+    Value *value = outer ? outer->find(name, scope.owner) : nullptr;
+    if (value)
+      scope.captured[name] = value;
+    return value;
   }
 
   void pin(const std::string &name) {
@@ -190,6 +201,11 @@ private:
         return malformed("{} reads '{}', which nothing defines",
                          node.describe(), name);
     }
+    forEachShardedName(*node.message, [&](const std::string &name) {
+      for (Value *input : node.inputs)
+        if (input && input->name == name)
+          input->isSharded = true;
+    });
     for (proto::AttributeProto &attribute :
          *node.message->mutable_attribute()) {
       if (attribute.has_g())
@@ -219,6 +235,7 @@ private:
   Graph &graph;
   Scope &scope;
   Resolver *outer = nullptr;
+  int64_t subgraphCount = 0;
   absl::flat_hash_map<std::string, Value *> values;
 };
 

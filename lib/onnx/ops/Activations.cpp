@@ -146,6 +146,14 @@ absl::Status activate(Call &call, const Activation &activation) {
   });
 }
 
+absl::Status geluRule(Call &call) {
+  std::string form = call.stringAttribute("approximate").value_or("none");
+  if (form != "none" && form != "tanh")
+    return unsupported("its approximation is not known");
+  bool isApproximate = form == "tanh";
+  return unary(call, [=](const Real &x) { return gelu(x, isApproximate); });
+}
+
 absl::Status parametricRelu(Call &call) {
   if (call.opset() < 7)
     return unsupported("it broadcasts as before opset 7");
@@ -154,6 +162,14 @@ absl::Status parametricRelu(Call &call) {
     Real isNegative = x(Lt, 0);
     return (x * select(isNegative, {e, e.in(1)}, x.number(1))).term;
   });
+  // ONNX Runtime computes both sides, and multiplies one of them by 0.
+  if (call.is(0, isFloat))
+    call.disputeWhere("products that are not finite", call.in(0).shape,
+                      [](Emitter &e) {
+                        Real x{e, e.in(0)};
+                        Real product = x * Real{e, e.in(1)};
+                        return (product * 0)(IsNan)(And, x(Eq, x)).term;
+                      });
   return absl::OkStatus();
 }
 
@@ -163,11 +179,7 @@ void addActivationRules(Rules &rules) {
   for (const Activation &activation : kActivations)
     rules[activation.op] = {
         1, 1, 0, [&](Call &call) { return activate(call, activation); }};
-  rules["Gelu"] = {1, 1, 0, [](Call &call) {
-                     bool tanh = call.stringAttribute("approximate") == "tanh";
-                     return unary(call,
-                                  [=](const Real &x) { return gelu(x, tanh); });
-                   }};
+  rules["Gelu"] = {1, 1, 0, geluRule};
   rules["PRelu"] = {2, 2, 0, parametricRelu};
 }
 

@@ -97,6 +97,14 @@ std::optional<std::vector<float>> Call::floatsAttribute(std::string_view name) {
   return std::nullopt;
 }
 
+absl::StatusOr<DataType> Call::typeAttribute(std::string_view name,
+                                             DataType fallback) {
+  int64_t type = intAttribute(name).value_or(0);
+  if (type < 0 || type > INT32_MAX)
+    return malformed("its attribute '{}' is not a type", name);
+  return type == 0 ? fallback : type;
+}
+
 const proto::TensorProto *Call::tensorAttribute(std::string_view name) {
   const AttributeProto *found = attribute(name, AttributeProto::TENSOR);
   return found && found->has_t() ? &found->t() : nullptr;
@@ -108,6 +116,27 @@ std::optional<Tensor> Call::load(const proto::TensorProto &source) const {
 
 void Call::ignore(std::initializer_list<std::string_view> names) {
   readAttributes.insert(readAttributes.end(), names);
+}
+
+void Call::ignoreAll() {
+  for (const AttributeProto &attribute : node.message->attribute())
+    readAttributes.push_back(attribute.name());
+}
+
+void Call::disputeNanIn(size_t input) {
+  if (has(input) && is(input, isFloat))
+    disputeWhere("a NaN here", in(input).shape, [input](Emitter &e) {
+      return e.apply(OpKind::IsNan, {e.in(input)});
+    });
+}
+
+bool Call::assume(std::string_view claim) {
+  if (!isTrusting)
+    return false;
+  for (Value *output : node.outputs)
+    if (output)
+      output->assumption = fmt::format("{} in {}", claim, node.describe());
+  return true;
 }
 
 std::optional<Ints> Call::listArgument(std::string_view name, size_t input) {

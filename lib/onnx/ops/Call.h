@@ -11,13 +11,19 @@ namespace pleat::onnx {
 /// The most elements that are followed one by one: a pair of pads per axis.
 inline constexpr int64_t kMaxLanes = 2 * kMaxRank;
 
+/// Claims for `Call::assume`.
+inline constexpr std::string_view kNoExtentIsZero = "no run-time extent is 0";
+inline constexpr std::string_view kExtentsFitInt32 =
+    "each extent fits in 32 bits";
+
 /// An attribute of the wrong kind reads as missing, and fails `finish`.
 class Call {
 public:
   /// `force` evaluates a pending value, if it can.
   Call(Node &node, const Model &model, Symbols &symbols,
-       absl::FunctionRef<void(Value &)> force)
-      : node(node), symbols(symbols), model(model), force(force) {}
+       absl::FunctionRef<void(Value &)> force, bool isTrusting)
+      : node(node), symbols(symbols), model(model), force(force),
+        isTrusting(isTrusting) {}
 
   [[nodiscard]] int64_t opset() const { return node.scope->opset; }
   [[nodiscard]] bool has(size_t input) const {
@@ -47,10 +53,13 @@ public:
   std::optional<std::string> stringAttribute(std::string_view name);
   std::optional<Ints> intsAttribute(std::string_view name);
   std::optional<std::vector<float>> floatsAttribute(std::string_view name);
+  absl::StatusOr<DataType> typeAttribute(std::string_view name,
+                                         DataType fallback = 0);
   const proto::TensorProto *tensorAttribute(std::string_view name);
   [[nodiscard]] std::optional<Tensor> load(const proto::TensorProto &) const;
   /// Accepts attributes that make no difference to what is folded.
   void ignore(std::initializer_list<std::string_view> names);
+  void ignoreAll();
   /// For a list that became an input in some opset. It is empty if it is
   /// missing, and nothing if it is known only at run time.
   std::optional<Ints> listArgument(std::string_view name, size_t input);
@@ -59,6 +68,19 @@ public:
   Value &result(DataType type, std::optional<Shape> shape, Recipe recipe = {});
   /// Keeps the results' types, but never evaluates the node.
   void leave(std::string reason) { node.whyLeft = std::move(reason); }
+  /// The same, because the specification and ONNX Runtime disagree on `what`.
+  void dispute(std::string_view what) { node.dispute(what); }
+  /// The same, but only if `where` is true for some element. It gives a bool
+  /// tensor of this shape.
+  void disputeWhere(std::string_view what, std::optional<Shape> shape,
+                    Recipe where) {
+    node.doubts.push_back({what, std::move(shape), std::move(where)});
+  }
+  /// The same, if this input holds a NaN.
+  void disputeNanIn(size_t input);
+  /// Whether the user lets `claim` be taken on trust. If so, the node's outputs
+  /// rest on it.
+  bool assume(std::string_view claim);
   /// Fails if an attribute was malformed, or was not read and so may change
   /// the op's meaning.
   [[nodiscard]] absl::Status finish() const;
@@ -75,6 +97,7 @@ private:
 
   const Model &model;
   absl::FunctionRef<void(Value &)> force;
+  bool isTrusting;
   std::vector<std::string_view> readAttributes;
   absl::Status badAttribute;
   size_t results = 0;

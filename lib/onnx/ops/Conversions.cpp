@@ -4,14 +4,6 @@
 namespace pleat::onnx {
 namespace {
 
-absl::StatusOr<DataType> typeAttribute(Call &call, std::string_view name,
-                                       DataType fallback = 0) {
-  int64_t type = call.intAttribute(name).value_or(0);
-  if (type < 0 || type > INT32_MAX)
-    return malformed("its attribute '{}' is not a type", name);
-  return type == 0 ? fallback : type;
-}
-
 absl::Status castTo(Call &call, DataType type) {
   // These concern only the 8-bit floats.
   call.ignore({"saturate", "round_mode"});
@@ -27,12 +19,17 @@ absl::Status castTo(Call &call, DataType type) {
 }
 
 absl::Status cast(Call &call) {
-  ONNX_LET(type, typeAttribute(call, "to"));
+  ONNX_LET(type, call.typeAttribute("to"));
   return castTo(call, type);
 }
 
 absl::Status bitCast(Call &call) {
-  ONNX_LET(type, typeAttribute(call, "to"));
+  ONNX_LET(type, call.typeAttribute("to"));
+  DataType from = call.in(0).type;
+  if (bitsOf(from) != 0 && bitsOf(type) != 0 && bitsOf(from) != bitsOf(type))
+    return malformed("its two types differ in width");
+  if (type == toDataType(ElementType::Bool) && from != type)
+    call.leave("a bool of Pleat's cannot keep a byte other than 0 or 1");
   call.result(type, call.in(0).shape, [](Emitter &e) {
     Term x = e.in(0);
     // A bool is the byte 0 or 1, which the dialect's `bitcast` does not take.
@@ -77,27 +74,53 @@ Term zeroPoint(Emitter &e, const Spread &spread, ElementType type) {
   return e.has(2) ? spread(e, e.in(2)) : e.builder.constant(Scalar{type, 0});
 }
 
+/// ONNX Runtime divides in `f32`, whatever the precision. From `f16` it then
+/// casts to an `int32_t`, which rounds toward zero, or overflows to the lowest.
+Term runtimeQuantize(Emitter &e, const Spread &spread, ElementType type) {
+  Term scale = spread(e, e.cast(e.in(1), ElementType::F32));
+  Term quotient =
+      e.apply(OpKind::Div, {e.cast(e.in(0), ElementType::F32), scale});
+  if (e.typeOf(e.in(0)) == ElementType::F16) {
+    Term fits = e.apply(OpKind::Lt, {quotient, e.number(0x1p31, quotient)});
+    quotient =
+        e.apply(OpKind::Select, {fits, e.apply(OpKind::Trunc, {quotient}),
+                                 e.number(INT32_MIN, quotient)});
+  }
+  return e.apply(OpKind::Quantize,
+                 {quotient, e.number(1, quotient), zeroPoint(e, spread, type)});
+}
+
 absl::Status quantize(Call &call) {
   call.ignore({"saturate"});
-  ONNX_LET(type, typeAttribute(call, "output_dtype",
-                               call.has(2) ? call.in(2).type
-                                           : toDataType(ElementType::U8)));
-  ONNX_LET(precision, typeAttribute(call, "precision", call.in(1).type));
+  ONNX_LET(type, call.typeAttribute("output_dtype",
+                                    call.has(2) ? call.in(2).type
+                                                : toDataType(ElementType::U8)));
+  ONNX_LET(precision, call.typeAttribute("precision", call.in(1).type));
   ONNX_LET(spread, spreadOf(call));
   std::optional<ElementType> inexact = toElementType(precision);
   if (!inexact || !isFloat(*inexact))
     call.leave("it does not divide in a float type that Pleat has");
-  call.result(type, call.in(0).shape, [=](Emitter &e) {
+  Recipe specified = [=](Emitter &e) {
     return e.apply(OpKind::Quantize,
                    {e.cast(e.in(0), *inexact),
                     spread(e, e.cast(e.in(1), *inexact)),
-                    zeroPoint(e, spread, e.output.element())});
-  });
+                    zeroPoint(e, spread, *toElementType(type))});
+  };
+  call.result(type, call.in(0).shape, specified);
+  call.disputeNanIn(0);
+
+  bool isHalf = call.in(0).type == toDataType(ElementType::F16);
+  if (isHalf || inexact != ElementType::F32)
+    call.disputeWhere(
+        "how to round the quotient", call.in(0).shape, [=](Emitter &e) {
+          Term inRuntime = runtimeQuantize(e, spread, *toElementType(type));
+          return e.apply(OpKind::Ne, {specified(e), inRuntime});
+        });
   return absl::OkStatus();
 }
 
 absl::Status dequantize(Call &call) {
-  ONNX_LET(type, typeAttribute(call, "output_dtype", call.in(1).type));
+  ONNX_LET(type, call.typeAttribute("output_dtype", call.in(1).type));
   ONNX_LET(spread, spreadOf(call));
   call.result(type, call.in(0).shape, [=](Emitter &e) {
     Term q = e.in(0);

@@ -23,6 +23,9 @@ absl::Status plain(Call &call, OpKind op, DataType type) {
   call.node.mayFault = (op == Div || op == Rem || op == Mod || op == Acos) &&
                        call.is(0, isInteger);
   ONNX_CHECK(broadcastResult(call, type, directly(op), op == Select ? 1 : 0));
+  // ONNX Runtime gives 1.
+  if (op == Erf)
+    call.disputeNanIn(0);
   // Lanes are 64 bits wide, and a shift depends on the width.
   if (op != Shl && op != Shr)
     propagateLanes(call, op);
@@ -106,6 +109,8 @@ absl::Status clip(Call &call) {
     low = std::isinf(*bound) ? *bound : std::max<double>(low, *bound);
   if (std::optional<float> bound = call.floatAttribute("max"))
     high = std::isinf(*bound) ? *bound : std::min<double>(high, *bound);
+  call.disputeNanIn(1);
+  call.disputeNanIn(2);
   // Exporters give bounds the shape [1], which must not add an axis.
   call.result(call.in(0).type, call.in(0).shape, [=](Emitter &e) {
     Term x = e.in(0);
@@ -115,6 +120,22 @@ absl::Status clip(Call &call) {
     };
     return e.apply(Clamp, {x, bound(1, low), bound(2, high)});
   });
+  return absl::OkStatus();
+}
+
+absl::Status modulo(Call &call) {
+  bool truncates = call.intAttribute("fmod").value_or(0) != 0;
+  ONNX_CHECK(plain(call, truncates ? Rem : Mod, call.in(0).type));
+  if (!truncates || !call.is(0, isInteger) || bitsOf(call.in(0).type) < 64)
+    return absl::OkStatus();
+  // ONNX Runtime takes this remainder of doubles.
+  call.node.outputs.front()->lanes.reset();
+  for (size_t input : {0, 1})
+    call.disputeWhere("integers that a double cannot hold",
+                      call.in(input).shape, [input](Emitter &e) {
+                        Term x = e.in(input);
+                        return e.apply(Ne, {x, e.cast(x, F64)});
+                      });
   return absl::OkStatus();
 }
 
@@ -192,10 +213,7 @@ void addElementwiseRules(Rules &rules) {
     rules[row.first] = {1, Rule::kVariadic, 0, [op = row.second](Call &call) {
                           return variadic(call, op, call.node.is("Mean"));
                         }};
-  rules["Mod"] = {2, 2, 0, [](Call &call) {
-                    bool truncates = call.intAttribute("fmod").value_or(0) != 0;
-                    return plain(call, truncates ? Rem : Mod, call.in(0).type);
-                  }};
+  rules["Mod"] = {2, 2, 0, modulo};
   rules["Pow"] = {2, 2, 0, [](Call &call) {
                     call.node.mayFault = call.is(0, isInteger);
                     return broadcastResult(call, call.in(0).type, power, 1);

@@ -3,6 +3,8 @@
 #include "onnx/kernels/Kernels.h"
 #include "onnx/ops/Rules.h"
 
+#include <cmath>
+
 namespace pleat::onnx {
 namespace {
 
@@ -22,10 +24,6 @@ Term narrow(Emitter &e, const Term &x) {
 }
 
 Term indices(Emitter &e) { return e.cast(e.in(1), I64); }
-
-bool mayEqual(const Dim &a, const Dim &b) {
-  return !a.isKnown() || !b.isKnown() || a == b;
-}
 
 absl::Status mismatch(const Call &call) {
   return malformed("its inputs' shapes {} and {} do not go together",
@@ -72,6 +70,10 @@ absl::Status scatterNDRule(Call &call) {
     if (shape && !std::ranges::equal(*shape, call.shape(2), mayEqual))
       return malformed("its updates have the shape {}, not {}",
                        describe(call.shape(2)), describe(*shape));
+  }
+  if (Combiner(combiner) >= Combiner::Min) {
+    call.disputeNanIn(0);
+    call.disputeNanIn(2);
   }
   call.result(call.in(0).type, call.shape(0), [=](Emitter &e) {
     return narrow(e,
@@ -150,6 +152,8 @@ absl::Status gemmRule(Call &call) {
   Ints a = orderOf("transA"), b = orderOf("transB");
   if (!call.is(0, isFloat))
     call.leave("it is folded only on floats");
+  if (call.shape(0)[a[1]] == 0 && beta != 1)
+    call.dispute("whether beta counts when the product is empty");
   return productResult(
       call, {call.shape(0)[a[0]], call.shape(0)[a[1]]},
       {call.shape(1)[b[0]], call.shape(1)[b[1]]}, [=](Emitter &e) {
@@ -207,6 +211,12 @@ absl::Status padRule(Call &call) {
     return unsupported("its mode is not known");
   double filler = call.floatAttribute("value").value_or(0);
   ONNX_LET(pads, padsOf(call));
+  bool copiesInput =
+      PadMode(mode) == PadMode::Reflect || PadMode(mode) == PadMode::Wrap;
+  if (copiesInput && std::ranges::any_of(pads, [](const Lane &pad) {
+        return isKnown(pad) && pad->factor < 0;
+      }))
+    call.dispute("padding a tensor that is also cropped");
   Shape shape = call.shape(0);
   for (size_t axis = 0; axis < shape.size(); ++axis) {
     Lane kept = shape[axis], padded = shape[axis];
@@ -295,11 +305,20 @@ absl::Status reduceRule(Call &call, const Reduction &reduction) {
   ONNX_LET(axes, given->empty() && !emptyIsNone
                      ? firstAxes(call.rank(0))
                      : normalizeAxes(*given, call.rank(0)));
-  Shape shape;
-  for (int64_t axis : firstAxes(call.rank(0)))
-    if (bool stays = std::ranges::count(axes, axis) == 0; stays || keepsAxes)
-      shape.push_back(stays ? call.shape(0)[axis] : 1);
   call.node.mayFault = call.node.is("ReduceMean") && call.is(0, isInteger);
+  if (reduction.after && !call.is(0, isFloat))
+    call.leave("it is folded only on floats");
+  if (call.node.is("ReduceMean") &&
+      std::ranges::any_of(
+          axes, [&](int64_t axis) { return call.shape(0)[axis] == 0; }))
+    call.dispute("the mean of nothing");
+  if (reduction.combiner >= Combiner::Min)
+    call.disputeNanIn(0);
+  if (reduction.before == Exp && call.is(0, isFloat))
+    call.disputeWhere("an infinity here", call.in(0).shape, [](Emitter &e) {
+      return e.apply(Eq, {e.in(0), e.number(INFINITY, e.in(0))});
+    });
+  ONNX_LET(shape, reducedShape(call, *given, keepsAxes, emptyIsNone));
   call.result(call.in(0).type, shape, [&reduction, axes](Emitter &e) {
     return reductionOf(e, reduction, axes);
   });
@@ -307,6 +326,38 @@ absl::Status reduceRule(Call &call, const Reduction &reduction) {
 }
 
 } // namespace
+
+absl::StatusOr<std::optional<Shape>>
+reducedShape(Call &call, const Ints &axes, bool keepsAxes, bool emptyIsNone) {
+  const Shape &input = call.shape(0);
+  auto reduce = [&](const Ints &reduced) {
+    Shape shape;
+    for (int64_t axis : firstAxes(call.rank(0)))
+      if (bool stays = std::ranges::count(reduced, axis) == 0;
+          stays || keepsAxes)
+        shape.push_back(stays ? input[axis] : 1);
+    return shape;
+  };
+  Ints all = firstAxes(call.rank(0));
+  ONNX_LET(normalized, normalizeAxes(axes, call.rank(0)));
+  Shape specified = reduce(axes.empty() && !emptyIsNone ? all : normalized);
+  // Of an empty tensor, ONNX Runtime leaves an axis that is given as negative,
+  // and takes no axes for all of them.
+  Shape ifEmpty = reduce(axes.empty() ? all : axes);
+
+  bool isEmpty = std::ranges::count(input, 0) != 0;
+  if (specified == ifEmpty ||
+      (!isEmpty && (toInts(input) || call.assume(kNoExtentIsZero))))
+    return std::optional(specified);
+  if (isEmpty)
+    call.dispute("the shape that an empty tensor reduces to");
+  if (specified.size() != ifEmpty.size())
+    return std::optional<Shape>();
+  for (size_t axis = 0; axis < specified.size(); ++axis)
+    if (specified[axis] != ifEmpty[axis])
+      specified[axis] = call.symbols.fresh();
+  return std::optional(specified);
+}
 
 absl::StatusOr<Shape> productShape(Call &call, const Shape &left,
                                    const Shape &right) {

@@ -28,8 +28,8 @@ Lane compareEqual(const Lane &a, const Lane &b) {
   return std::nullopt;
 }
 
-Lane applyToSymbols(OpKind op, const Lanes &operands, ElementType result,
-                    Symbols &symbols) {
+Lane applyToSymbols(Call &call, OpKind op, const Lanes &operands,
+                    ElementType result) {
   const Lane &a = operands.front();
   const Lane &b = operands.back();
   if (op == OpKind::Eq)
@@ -37,12 +37,13 @@ Lane applyToSymbols(OpKind op, const Lanes &operands, ElementType result,
   if (op == OpKind::Select)
     return isKnown(a) ? operands[a == 0 ? 2 : 1] : std::nullopt;
   // A narrower type may not hold an extent.
-  if (result != ElementType::I64 && result != ElementType::I32)
+  if (result != ElementType::I64 &&
+      !(result == ElementType::I32 && call.assume(kExtentsFitInt32)))
     return std::nullopt;
 
   auto orExtent = [&](const Lane &exact) -> Lane {
     if (!exact && isNonNegative(a) && isNonNegative(b))
-      return symbols.fresh();
+      return call.symbols.fresh();
     return exact;
   };
   switch (op) {
@@ -91,7 +92,7 @@ void propagateLanes(Call &call, OpKind op) {
     results.push_back(op != OpKind::Select &&
                               std::ranges::all_of(operands, isKnown)
                           ? applyToKnown(op, operands, *type)
-                          : applyToSymbols(op, operands, *type, call.symbols));
+                          : applyToSymbols(call, op, operands, *type));
   }
 }
 

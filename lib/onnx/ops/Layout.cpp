@@ -22,8 +22,32 @@ absl::Status transpose(Call &call) {
   return absl::OkStatus();
 }
 
-/// ONNX Runtime reads these stops as "to the end", in either direction.
+/// ONNX Runtime reads these stops as "to the end", in either direction. The
+/// specification clamps them like any other.
 constexpr int64_t kOpenStops[] = {INT32_MAX, INT64_MAX};
+
+bool isOpen(const Lane &stop) {
+  return isKnown(stop) && std::ranges::count(kOpenStops, stop->factor) != 0;
+}
+
+/// Whether the two readings of `stop` can differ on an axis of this extent.
+bool isDisputed(const Dim &extent, const Lane &stop, const Lane &step) {
+  if (!isOpen(stop) || !isKnown(step))
+    return false;
+  return step->factor < 0 || (extent.isKnown() && extent.factor > stop->factor);
+}
+
+bool reachesEnd(Call &call, const Dim &extent, const Lane &stop) {
+  // No tensor in memory has this many elements.
+  constexpr int64_t kPastAnyExtent = int64_t{1} << 60;
+  if (stop == extent)
+    return true;
+  if (!isKnown(stop) || stop->factor < INT32_MAX)
+    return false;
+  if (extent.isKnown())
+    return extent.factor <= stop->factor;
+  return stop->factor >= kPastAnyExtent || call.assume(kExtentsFitInt32);
+}
 
 struct Bounds {
   /// ONNX clamps a backward slice's start to 0, where Python would take
@@ -34,8 +58,7 @@ struct Bounds {
                       step > 0 ? extent : extent - 1);
     };
     start = clamp(start, 0);
-    bool isOpen = step < 0 && std::ranges::count(kOpenStops, stop) != 0;
-    stop = isOpen ? -1 : clamp(stop, step > 0 ? 0 : -1);
+    stop = clamp(stop, step > 0 ? 0 : -1);
     int64_t span = step > 0 ? stop - start : start - stop;
     if (stop < 0)
       stop = INT64_MIN;
@@ -53,9 +76,9 @@ Term sliceEitherWay(Emitter &e, const Ints &axes) {
   start = e.apply(Max, {start, e.apply(Neg, {extents})});
   Term isBackward = e.apply(Lt, {step, e.list({0})});
   for (int64_t open : kOpenStops) {
-    Term isOpen =
+    Term runsToFront =
         e.apply(And, {isBackward, e.apply(Eq, {stop, e.list({open})})});
-    stop = e.apply(Select, {isOpen, e.list({INT64_MIN}), stop});
+    stop = e.apply(Select, {runsToFront, e.list({INT64_MIN}), stop});
   }
   return e.builder.slice(e.in(0), start, stop, step, axes);
 }
@@ -96,9 +119,12 @@ absl::Status slice(Call &call) {
     Dim &dim = shape[axes[i]];
     mayGoBackwards |= !isNonNegative(step);
     areClamped &= dim.isKnown();
-    bool isWhole =
-        start == 0 && step == 1 &&
-        (stop == dim || (isKnown(stop) && stop->factor >= INT32_MAX));
+    if (isDisputed(dim, stop, step)) {
+      call.dispute("a slice that stops at the largest integer");
+      dim = call.symbols.fresh();
+      continue;
+    }
+    bool isWhole = start == 0 && step == 1 && reachesEnd(call, dim, stop);
     if (!isKnown(start) || !isKnown(stop) || !isKnown(step)) {
       dim = isWhole ? dim : call.symbols.fresh();
       continue;

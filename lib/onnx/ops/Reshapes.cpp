@@ -61,6 +61,25 @@ Term copyZeros(Emitter &e, int64_t rank) {
   return e.apply(Select, {isZero, copies, e.in(1)});
 }
 
+/// Whether `wanted` is the extent at `axis` even if it turns out to be 0, which
+/// copies the input's extent there.
+bool holdsAtZero(const Dim &wanted, const std::optional<Shape> &from,
+                 size_t axis) {
+  if (wanted.isKnown())
+    return true;
+  if (!from)
+    return false;
+  // With nothing to copy, the node fails.
+  if (axis >= from->size())
+    return true;
+  // If it is 0 then so is one of its symbols, and so is the input's extent.
+  const Dim &copied = (*from)[axis];
+  return copied == 0 ||
+         std::ranges::all_of(wanted.symbols, [&](uint32_t symbol) {
+           return std::ranges::count(copied.symbols, symbol) != 0;
+         });
+}
+
 absl::Status reshape(Call &call) {
   bool allowsZero = call.intAttribute("allowzero").value_or(0) != 0;
   std::optional<Lanes> wanted = call.lanes(1);
@@ -77,6 +96,7 @@ absl::Status reshape(Call &call) {
 
   Shape shape;
   std::optional<size_t> inferred;
+  std::vector<size_t> doubtful;
   for (Lane lane : *wanted) {
     size_t axis = shape.size();
     if (lane == 0 && !allowsZero) {
@@ -88,11 +108,24 @@ absl::Status reshape(Call &call) {
       lane = 1;
     } else if (isKnown(lane) && lane->factor < 0) {
       return mismatch();
+    } else if (!allowsZero && isNonNegative(lane) &&
+               !holdsAtZero(*lane, from, axis) &&
+               !call.assume(kNoExtentIsZero)) {
+      doubtful.push_back(axis);
+      lane.reset();
     }
     shape.push_back(call.symbols.orFresh(lane));
   }
 
   Lane count = from ? productOf(*from) : std::nullopt;
+  // If all the other extents are numbers, the element count settles this one.
+  if (doubtful.size() == 1 && !inferred) {
+    Shape others = shape;
+    others.erase(others.begin() + doubtful.front());
+    if (Lane product = productOf(others); isKnown(product))
+      shape[doubtful.front()] =
+          call.symbols.orFresh(divideExactly(count, product));
+  }
   Lane given = productOf(shape);
   Lane rest = divideExactly(count, given);
   if (isKnown(count) && toInts(shape) && (inferred ? !rest : count != given))
@@ -109,8 +142,11 @@ absl::Status reshape(Call &call) {
 
 absl::Status squeeze(Call &call) {
   std::optional<Ints> given = call.listArgument("axes", 1);
-  // An empty list of axes squeezes all in some runtimes, and none in others.
-  if (!given || (given->empty() && (call.has(1) || !call.in(0).staticShape())))
+  bool hasEmptyList =
+      given && given->empty() && (call.has(1) || call.intsAttribute("axes"));
+  if (hasEmptyList)
+    call.dispute("whether an empty list of axes squeezes any");
+  if (!given || hasEmptyList || (given->empty() && !call.in(0).staticShape()))
     return unknownRank(call);
   ONNX_LET(axes, normalizeAxes(*given, call.rank(0)));
   std::vector<Ints> groups;

@@ -14,13 +14,15 @@ struct Rule {
   size_t leastInputs;
   size_t mostInputs;
   /// So many leading inputs must have a known rank. Otherwise the rule is not
-  /// asked, and the first output just has the first input's type.
+  /// asked, and the first output just has the first input's type, unless the op
+  /// `changesType`.
   size_t rankedInputs;
   std::function<absl::Status(Call &)> apply;
   /// It runs as a custom kernel, not as ops of the dialect.
   bool isKernel = false;
-  /// It gives no recipes, and reads only the attributes that bear on shapes.
+  /// It gives no recipes.
   bool isShapeOnly = false;
+  bool changesType = false;
 };
 
 /// By op type, for ONNX's own domain.
@@ -35,13 +37,24 @@ void addLayoutRules(Rules &rules);
 void addKernelRules(Rules &rules);
 /// For ops that are never evaluated, but whose shapes must flow.
 void addShapeRules(Rules &rules);
-/// The same, where the ONNX library knows the shapes.
-void addLibraryRules(Rules &rules);
+void addLayerShapeRules(Rules &rules);
+void addWindowShapeRules(Rules &rules);
+
+/// Gives each of `ops` a rule that `isShapeOnly`.
+void addShapeRule(Rules &rules, std::initializer_list<const char *> ops,
+                  Rule rule);
 
 /// A result whose shape is that of all the inputs, broadcast. The inputs from
 /// `firstAlike` on must have one type.
 absl::Status broadcastResult(Call &call, DataType type, Recipe recipe,
                              size_t firstAlike = 0);
+
+/// The shape of the first input, reduced along `axes` as the node gives them.
+/// No axes mean all of them, unless `emptyIsNone`. Nothing if the rank is in
+/// doubt.
+absl::StatusOr<std::optional<Shape>> reducedShape(Call &call, const Ints &axes,
+                                                  bool keepsAxes,
+                                                  bool emptyIsNone = false);
 
 /// The shape of a matrix product, as in NumPy.
 absl::StatusOr<Shape> productShape(Call &call, const Shape &left,

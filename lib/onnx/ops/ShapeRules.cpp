@@ -1,58 +1,106 @@
-// Shapes of the ops that never fold, where the ONNX library is too old to know
-// them, or loses track of symbolic extents.
+// Shapes of the ops that never fold, other than the layers of a network.
 #include "onnx/ops/Rules.h"
 
 #include <absl/strings/str_replace.h>
 #include <absl/strings/str_split.h>
 
-#include <cmath>
-
 namespace pleat::onnx {
 namespace {
 
-absl::Status likeInput(Call &call) {
-  call.result(call.in(0).type, call.in(0).shape);
-  if (call.node.is("Dropout"))
-    call.result(call.opset() < 10 ? call.in(0).type
-                                  : toDataType(ElementType::Bool),
-                call.in(0).shape);
+using enum ElementType;
+
+absl::Status argExtremum(Call &call) {
+  call.ignore({"select_last_index"});
+  int64_t axis = call.intAttribute("axis").value_or(0);
+  bool keepsAxis = call.intAttribute("keepdims") != 0;
+  ONNX_LET(shape, reducedShape(call, {axis}, keepsAxis));
+  call.result(toDataType(I64), shape);
   return absl::OkStatus();
 }
 
-absl::Status resize(Call &call) {
-  bool isOld = call.node.is("Upsample") || call.opset() < 11;
-  ONNX_LET(axes, normalizeAxes(call.intsAttribute("axes").value_or(
-                                   firstAxes(call.rank(0))),
-                               call.rank(0)));
-  std::vector<float> scales =
-      call.floatsAttribute("scales").value_or(std::vector<float>());
-  const Tensor *given = call.tensor(isOld ? 1 : 2);
-  if (given && given->count() == std::ssize(axes))
-    for (int64_t i = 0; i < given->count(); ++i)
-      scales.push_back(static_cast<float>(given->at(i).toDouble()));
-  // Runtimes and the specification disagree on whether cropping counts.
-  if (call.stringAttribute("coordinate_transformation_mode") ==
-      "tf_crop_and_resize")
-    scales.clear();
-  Lanes sizes = call.lanes(3).value_or(Lanes());
-  if (call.stringAttribute("keep_aspect_ratio_policy").value_or("stretch") !=
-      "stretch")
-    sizes.clear();
-
+absl::Status topK(Call &call) {
+  call.ignore({"largest", "sorted"});
+  ONNX_LET(axis,
+           normalizeAxis(call.intAttribute("axis").value_or(-1), call.rank(0)));
+  Lane count = call.intAttribute("k");
+  if (std::optional<Lanes> lanes = call.lanes(1); lanes && lanes->size() == 1)
+    count = lanes->front();
   Shape shape = call.shape(0);
-  for (size_t i = 0; i < axes.size(); ++i) {
-    Dim &dim = shape[axes[i]];
-    Lane size = sizes.size() == axes.size() ? sizes[i] : std::nullopt;
-    if (!size && scales.size() == axes.size()) {
-      float scaled = static_cast<float>(dim.factor) * scales[i];
-      if (dim.isKnown() && scaled >= 0 && scaled < 0x1p24)
-        size = static_cast<int64_t>(scaled);
-      else if (scales[i] == 1)
-        size = dim;
-    }
-    dim = call.symbols.orFresh(size);
+  if (isKnown(count) && shape[axis].isKnown() &&
+      count->factor > shape[axis].factor)
+    return malformed("it takes {} elements of {}", count->factor,
+                     shape[axis].factor);
+  shape[axis] = call.symbols.orFresh(count);
+  call.result(call.in(0).type, shape);
+  call.result(toDataType(I64), shape);
+  return absl::OkStatus();
+}
+
+absl::Status oneHot(Call &call) {
+  ONNX_LET(axis, normalizeAxis(call.intAttribute("axis").value_or(-1),
+                               call.rank(0) + 1));
+  Lane depth;
+  // The depth may be a float.
+  if (const Tensor *given = call.tensor(1); given && given->count() == 1)
+    if (double number = given->at(0).toDouble(); number >= 1 && number < 0x1p53)
+      depth = static_cast<int64_t>(number);
+  Shape shape = call.shape(0);
+  shape.insert(shape.begin() + axis, call.symbols.orFresh(depth));
+  call.result(call.in(2).type, shape);
+  return absl::OkStatus();
+}
+
+absl::Status nonZero(Call &call) {
+  Dim rows = call.rank(0);
+  if (rows == 0) {
+    call.dispute("whether a scalar gives a row");
+    rows = call.symbols.fresh();
+  }
+  call.result(toDataType(I64), Shape{rows, call.symbols.fresh()});
+  return absl::OkStatus();
+}
+
+absl::Status compress(Call &call) {
+  Shape shape = {call.symbols.fresh()};
+  if (std::optional<int64_t> given = call.intAttribute("axis")) {
+    ONNX_LET(axis, normalizeAxis(*given, call.rank(0)));
+    shape = call.shape(0);
+    shape[axis] = call.symbols.fresh();
   }
   call.result(call.in(0).type, shape);
+  return absl::OkStatus();
+}
+
+absl::Status determinant(Call &call) {
+  const Shape &shape = call.shape(0);
+  if (shape.size() < 2 || !mayEqual(shape.back(), shape.end()[-2]))
+    return malformed("its input {} is not square", describe(shape));
+  call.result(call.in(0).type, Shape(shape.begin(), shape.end() - 2));
+  return absl::OkStatus();
+}
+
+absl::Status dynamicQuantize(Call &call) {
+  call.result(toDataType(U8), call.in(0).shape);
+  call.result(toDataType(F32), Shape());
+  call.result(toDataType(U8), Shape());
+  return absl::OkStatus();
+}
+
+/// The random ops and `EyeLike`: a new tensor, of a given shape or the input's.
+absl::Status generated(Call &call) {
+  call.ignore({"high", "k", "low", "mean", "scale", "seed"});
+  ValueType like{toDataType(F32)};
+  if (call.has(0))
+    like = call.in(0);
+  if (call.node.is("EyeLike") && like.shape && like.shape->size() != 2)
+    return malformed("its input is not a matrix");
+  if (std::optional<Ints> extents = call.intsAttribute("shape")) {
+    like.shape.emplace();
+    for (int64_t extent : *extents)
+      like.shape->push_back(call.symbols.orFresh(extent));
+  }
+  ONNX_LET(type, call.typeAttribute("dtype", like.type));
+  call.result(type, like.shape);
   return absl::OkStatus();
 }
 
@@ -72,8 +120,11 @@ absl::Status einsum(Call &call) {
   for (size_t i = 0; i < terms.size(); ++i) {
     int64_t spare = call.rank(i) - std::ssize(terms[i]);
     int64_t dots = std::ranges::count(terms[i], '.');
-    if (dots > 1 || (dots == 1 ? spare < -1 : spare != 0))
+    if (dots > 1)
       return unreadable();
+    if (dots == 1 ? spare < -1 : spare != 0)
+      return malformed("its equation does not suit the rank of '{}'",
+                       call.in(i).name);
     auto next = call.shape(i).begin();
     for (char label : terms[i]) {
       auto first = std::exchange(next, next + (label == '.' ? spare + 1 : 1));
@@ -94,24 +145,11 @@ absl::Status einsum(Call &call) {
   return absl::OkStatus();
 }
 
-absl::Status attention(Call &call) {
-  Shape shape = call.shape(0);
-  if (shape.size() < 3 || call.rank(2) != call.rank(0))
-    return unsupported("its ranks are not understood");
-  Lane width = call.shape(2).back();
-  if (shape.size() == 3)
-    width = multiply(divideExactly(width, call.intAttribute("kv_num_heads")),
-                     call.intAttribute("q_num_heads"));
-  shape.back() = call.symbols.orFresh(width);
-  call.result(call.in(0).type, shape);
-  return absl::OkStatus();
-}
-
 absl::Status quantizedProduct(Call &call) {
   bool isLinear = call.node.is("QLinearMatMul");
   const Value &left = call.in(0), &right = call.in(isLinear ? 3 : 1);
-  Value &result = call.result(
-      isLinear ? call.in(7).type : toDataType(ElementType::I32), std::nullopt);
+  Value &result =
+      call.result(isLinear ? call.in(7).type : toDataType(I32), std::nullopt);
   if (left.shape && right.shape) {
     ONNX_LET(shape, productShape(call, *left.shape, *right.shape));
     result.shape = shape;
@@ -121,6 +159,7 @@ absl::Status quantizedProduct(Call &call) {
 
 absl::Status splitToSequence(Call &call) {
   constexpr int64_t kMaxItems = 4096;
+  bool dropsAxis = call.intAttribute("keepdims") == 0;
   ONNX_LET(axis,
            normalizeAxis(call.intAttribute("axis").value_or(0), call.rank(0)));
   const Dim &extent = call.shape(0)[axis];
@@ -128,6 +167,14 @@ absl::Status splitToSequence(Call &call) {
   if (!sizes || std::ssize(*sizes) > kMaxItems ||
       std::ranges::any_of(*sizes, [](int64_t size) { return size < 0; }))
     return absl::OkStatus();
+  if (dropsAxis && call.has(1)) {
+    // The specification then ignores `keepdims`.
+    if (call.rank(1) == 0) {
+      call.dispute("whether keepdims counts when it has a split");
+      return absl::OkStatus();
+    }
+    dropsAxis = false;
+  }
   if (!call.has(1) || call.rank(1) == 0) {
     int64_t size = sizes->front();
     if (!extent.isKnown() || size == 0 || extent.factor / size > kMaxItems)
@@ -136,7 +183,6 @@ absl::Status splitToSequence(Call &call) {
     if (extent.factor % size != 0)
       sizes->push_back(extent.factor % size);
   }
-  bool dropsAxis = !call.has(1) && call.intAttribute("keepdims") == 0;
   auto &items = call.result(0, std::nullopt).items.emplace();
   for (int64_t size : *sizes) {
     Shape &shape = *items.emplace_back(call.in(0)).shape;
@@ -165,7 +211,7 @@ absl::Status sequenceAt(Call &call) {
 }
 
 absl::Status sequenceLength(Call &call) {
-  Value &result = call.result(toDataType(ElementType::I64), Shape());
+  Value &result = call.result(toDataType(I64), Shape());
   if (call.in(0).items)
     result.lanes = Lanes{std::ssize(*call.in(0).items)};
   return absl::OkStatus();
@@ -173,29 +219,36 @@ absl::Status sequenceLength(Call &call) {
 
 } // namespace
 
+void addShapeRule(Rules &rules, std::initializer_list<const char *> ops,
+                  Rule rule) {
+  rule.isShapeOnly = true;
+  for (const char *op : ops)
+    rules[op] = rule;
+}
+
 void addShapeRules(Rules &rules) {
-  constexpr size_t kMany = 16;
-  auto add = [&](const char *op, Rule rule) {
-    rule.isShapeOnly = true;
-    rules[op] = std::move(rule);
-  };
+  constexpr size_t kAny = Rule::kVariadic;
+  addShapeRule(rules, {"ArgMax", "ArgMin"}, {1, 1, 1, argExtremum});
+  addShapeRule(rules, {"TopK"}, {1, 2, 1, topK});
+  addShapeRule(rules, {"OneHot"}, {3, 3, 1, oneHot});
+  addShapeRule(rules, {"NonZero"}, {1, 1, 1, nonZero});
+  addShapeRule(rules, {"Compress"}, {2, 2, 1, compress});
+  addShapeRule(rules, {"Det"}, {1, 1, 1, determinant});
+  addShapeRule(rules, {"DynamicQuantizeLinear"}, {1, 1, 0, dynamicQuantize});
+  addShapeRule(rules, {"RandomNormal", "RandomUniform"}, {0, 0, 0, generated});
+  addShapeRule(
+      rules, {"Bernoulli", "EyeLike", "RandomNormalLike", "RandomUniformLike"},
+      {1, 1, 0, generated});
+  addShapeRule(rules, {"Einsum"}, {1, kAny, kAny, einsum});
+  addShapeRule(rules, {"MatMulInteger"}, {2, 4, 0, quantizedProduct});
+  addShapeRule(rules, {"QLinearMatMul"}, {8, 8, 0, quantizedProduct});
+  addShapeRule(rules, {"SplitToSequence"}, {1, 2, 1, splitToSequence});
+  addShapeRule(rules, {"SequenceConstruct"}, {1, kAny, 0, sequenceConstruct});
+  addShapeRule(rules, {"SequenceAt"}, {2, 2, 0, sequenceAt});
+  addShapeRule(rules, {"SequenceLength"}, {1, 1, 0, sequenceLength});
   for (const char *op :
-       {"BatchNormalization", "CumProd", "Dropout", "GroupNormalization",
-        "Hardmax", "InstanceNormalization", "LRN", "LayerNormalization",
-        "LogSoftmax", "LpNormalization", "MeanVarianceNormalization",
-        "RMSNormalization", "ReverseSequence", "RotaryEmbedding", "Scatter",
-        "ScatterElements", "Softmax", "TensorScatter"})
-    add(op, {1, kMany, 0, likeInput});
-  add("Resize", {1, 4, 1, resize});
-  add("Upsample", {1, 2, 1, resize});
-  add("Einsum", {1, Rule::kVariadic, Rule::kVariadic, einsum});
-  add("Attention", {3, kMany, 3, attention});
-  add("MatMulInteger", {2, 4, 0, quantizedProduct});
-  add("QLinearMatMul", {8, 8, 0, quantizedProduct});
-  add("SplitToSequence", {1, 2, 1, splitToSequence});
-  add("SequenceConstruct", {1, Rule::kVariadic, 0, sequenceConstruct});
-  add("SequenceAt", {2, 2, 0, sequenceAt});
-  add("SequenceLength", {1, 1, 0, sequenceLength});
+       {"ArgMax", "ArgMin", "NonZero", "OneHot", "SplitToSequence"})
+    rules[op].changesType = true;
 }
 
 } // namespace pleat::onnx

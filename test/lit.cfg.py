@@ -6,7 +6,7 @@ import lit.formats
 config.name = "Pleat"
 config.test_format = lit.formats.ShTest(execute_external=False)
 config.suffixes = [".mlir", ".test"]
-config.excludes = ["Inputs", "fuzz", "unit"]
+config.excludes = ["Inputs", "embedder", "fuzz", "unit"]
 config.test_source_root = os.path.join(config.source_dir, "test")
 config.test_exec_root = os.path.join(config.binary_dir, "test")
 
@@ -29,5 +29,6 @@ if not config.sanitize:
 else:
     config.available_features.add("sanitizer")
 config.substitutions.append(("%capped", "" if config.sanitize else f"prlimit --as={8 << 30}"))
+config.environment["PLEAT_SANITIZE"] = config.sanitize
 for name in ("ASAN_OPTIONS", "TSAN_OPTIONS"):
     config.environment[name] = os.environ.get(name, "")

@@ -204,7 +204,7 @@ Computed slideWindow(const HloOp &x, Expr runs, const Window &window,
 
 /// Takes the last axis first, which keeps a window in row-major order.
 Computed slideWindows(const HloOp &x, Expr padded, const Window &window) {
-  for (int64_t axis : llvm::reverse(firstAxes(window.sizes.size()))) {
+  for (int64_t axis = std::ssize(window.sizes) - 1; axis >= 0; --axis) {
     PLEAT_TRY_ASSIGN(padded, slideWindow(x, padded, window, axis));
   }
   return combineTwo(x, x[1], padded);

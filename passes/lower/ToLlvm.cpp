@@ -37,17 +37,23 @@ void markKernelOperands(ModuleOp module) {
                               UnitAttr::get(module.getContext()));
 }
 
+void convertHalvesToIntegers(LLVMTypeConverter &types) {
+  types.addConversion([&types](Type type) -> std::optional<Type> {
+    if (!isHalf(type) || isa<BaseMemRefType>(type))
+      return std::nullopt;
+    Type bits = IntegerType::get(type.getContext(), 16);
+    auto vector = dyn_cast<VectorType>(type);
+    return vector ? types.convertType(vector.clone(bits)) : bits;
+  });
+}
+
 } // namespace
 
 LogicalResult lowerToLlvm(ModuleOp module) {
   MLIRContext *context = module.getContext();
   LLVMTypeConverter types(context);
   if (onlyMovesHalves(module))
-    types.addConversion([](FloatType type) -> std::optional<Type> {
-      if (!isHalf(type))
-        return std::nullopt;
-      return IntegerType::get(type.getContext(), type.getWidth());
-    });
+    convertHalvesToIntegers(types);
   SymbolTableCollection symbols;
   RewritePatternSet patterns(context);
   populateAffineToStdConversionPatterns(patterns);

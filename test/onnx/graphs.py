@@ -291,6 +291,14 @@ class Growth(ToolTest):
         body = graph(nodes, "y", column=ramp[:, None], row=ramp[None])
         self.assertEqual(self.fold(body).graph, body)
 
+    def test_a_chain_of_too_much_work_is_left(self):
+        nodes = [node("Add", "column row", "v0")]
+        nodes += [node("Abs", f"v{i}", f"v{i + 1}") for i in range(1100)]
+        body = graph(nodes, "v1100", column=weight(8192, 1), row=weight(1, 8192))
+        limits = ["--max-growth=300000000", "--max-total-growth=300000000"]
+        self.assertEqual(self.fold(body, "--explain", *limits).graph, body)
+        self.assertIn("more work or memory than folding may take", self.stderr)
+
     def test_a_weight_is_replaced(self):
         w = weight(1000, 700)
         nodes = [node("Transpose", "w", "t"), node("Mul", "t half", "y")]

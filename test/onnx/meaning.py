@@ -42,6 +42,12 @@ class Integers(ToolTest):
             self.assertNotIn("Sub", ops_of(folded))
             self.assertRegex(self.stderr, "warning: .*'ratio'.*division by zero")
 
+    def test_warnings_are_bounded(self):
+        names = [f"y{i}" for i in range(1000)]
+        self.fold(graph([node("Div", "a a", name) for name in names], " ".join(names), a=i64(0)))
+        self.assertEqual(self.stderr.count("warning: "), 100)
+        self.assertIn("900 more warnings are not shown", self.stderr)
+
     def test_index_out_of_range_leaves_the_node(self):
         for op in ["Gather", "GatherElements", "GatherND"]:
             body = graph([node(op, "a i", "y")], "y", a=f32([1, 2]), i=i64([2]))
@@ -121,6 +127,45 @@ class Floats(ToolTest):
         folded = self.fold(graph(nodes, "y", c=f32([1, 2])), "--explain").graph
         self.assertEqual(list(folded.node), nodes)
         self.assertIn("it is random", self.stderr)
+
+
+class Disagreements(ToolTest):
+    """ONNX Runtime 1.24 does not give what the specification says of these."""
+
+    def assert_left(self, op, inputs, reason="ONNX Runtime disagree", opset=21, **attributes):
+        given = {f"x{i}": x for i, x in enumerate(inputs)}
+        body = graph([node(op, " ".join(given), "y", **attributes)], "y", **given)
+        self.assertEqual(self.fold(model(body, opset), "--explain").graph, body)
+        self.assertRegex(self.stderr, f"remark: {op} .*{reason}")
+
+    def test_a_backward_slice_to_the_largest_integer(self):
+        self.assert_left("Slice", [f32([1, 2, 3]), *i64([[1], [2**63 - 1], [0], [-1]])])
+
+    def test_quantizing_halves(self):
+        self.assert_left("QuantizeLinear", [f16([3]), f16(2), i8(0)])
+        self.assert_left("QuantizeLinear", [f32([2049]), f32(1), np.int16(0)], precision=10)
+        self.assert_folds("QuantizeLinear", [f16([3, -8]), f16(0.5), i8(0)], i8([6, -16]), 21)
+
+    def test_values_that_are_not_finite(self):
+        nan = f32([1, np.nan, 3])
+        self.assert_left("ReduceMax", [nan])
+        self.assert_left("Erf", [nan])
+        self.assert_left("Clip", [f32([1]), f32(np.nan)])
+        self.assert_left("QuantizeLinear", [nan, f32(1), u8(3)])
+        self.assert_left("ScatterND", [nan, i64([[1]]), f32([2])], reduction="max")
+        self.assert_left("PRelu", [f32([1]), f32([np.inf])])
+        self.assert_left("ReduceLogSumExp", [f32([np.inf, 1])])
+
+    def test_empty_operands(self):
+        self.assert_left("ReduceMean", [f32([])])
+        self.assert_left("Gemm", [np.ones((1, 0), f32), np.ones((0, 1), f32), f32(4)], beta=0.5)
+
+    def test_a_remainder_of_large_integers(self):
+        self.assert_left("Mod", [i64([2**53 + 1]), i64([2])], fmod=1)
+        self.assert_folds("Mod", [i64([-(2**53) + 1]), i64([2])], i64([-1]), fmod=1)
+
+    def test_a_byte_is_no_bool(self):
+        self.assert_left("BitCast", [u8([1, 9])], "other than 0 or 1", 26, to=TensorProto.BOOL)
 
 
 class Forms(ToolTest):

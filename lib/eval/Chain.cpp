@@ -11,12 +11,16 @@ namespace {
 /// The running values stay in this many of the CPU's registers.
 constexpr int kVectors = 8;
 
-template <int Bytes>
+// g++ ignores a vector size that depends on a template's parameter.
+using Floats4 [[gnu::vector_size(16)]] = float;
+using Floats8 [[gnu::vector_size(32)]] = float;
+using Floats16 [[gnu::vector_size(64)]] = float;
+
+template <class Vector>
 PLEAT_INLINE bool runChain(const void *first, std::span<const ChainStep> steps,
                            const void *const *arrays, void *result,
                            int64_t count) {
-  using Vector [[gnu::vector_size(Bytes)]] = float;
-  constexpr int64_t kStride = int64_t{kVectors} * Bytes;
+  constexpr int64_t kStride = kVectors * sizeof(Vector);
   static_assert(kStride <= kMinChainElements * int64_t{sizeof(float)});
   struct [[gnu::packed, gnu::may_alias]] Stored {
     Vector lanes;
@@ -62,26 +66,26 @@ PLEAT_INLINE bool runChain(const void *first, std::span<const ChainStep> steps,
     zeros += sum;
   }
   bool isFinite = true;
-  for (size_t lane = 0; lane < Bytes / sizeof(float); ++lane)
+  for (size_t lane = 0; lane < sizeof(Vector) / sizeof(float); ++lane)
     isFinite &= zeros[lane] == 0;
   return isFinite;
 }
 
 template <class... Arguments>
 [[gnu::flatten]] bool runBaseline(Arguments... arguments) {
-  return runChain<16>(arguments...);
+  return runChain<Floats4>(arguments...);
 }
 
 #ifdef __x86_64__
 template <class... Arguments>
 [[gnu::target("avx2"), gnu::flatten]] bool runAvx2(Arguments... arguments) {
-  return runChain<32>(arguments...);
+  return runChain<Floats8>(arguments...);
 }
 
 template <class... Arguments>
 [[gnu::target("avx512f"), gnu::flatten]] bool
 runAvx512(Arguments... arguments) {
-  return runChain<64>(arguments...);
+  return runChain<Floats16>(arguments...);
 }
 #endif
 

@@ -163,8 +163,8 @@ int main(int argc, char **argv) {
       cl::value_desc("name:1,3,224,224"), own);
   cl::opt<bool> trustShapes(
       "trust-shapes",
-      cl::desc(
-          "Believe declared shapes, and take run-time extents not to be 0"),
+      cl::desc("Believe declared shapes, and take each run-time extent to be "
+               "above 0 and below 2^31"),
       own);
   cl::opt<uint64_t> maxGrowth(
       "max-growth", cl::init(defaults.maxGrowth), cl::value_desc("bytes"),
@@ -184,7 +184,9 @@ int main(int argc, char **argv) {
                  clEnumValN(FloatFaults::Warn, "warn", "As a warning")),
       own);
   cl::opt<bool> explain("explain",
-                        cl::desc("Say why each constant node is left"), own);
+                        cl::desc("Say why each constant node is left, and "
+                                 "which folds rest on an assumption"),
+                        own);
   parseCommandLine(argc, argv, kOverview, category);
 
   Job job{input, output};

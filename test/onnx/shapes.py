@@ -165,6 +165,11 @@ class Rules(ShapeTest):
         self.assertEqual(self.extent([node("ReduceMax", "x", "y", axes=[1])], inputs, 1), 1)
         self.assertIsNone(self.extent([node("ReduceMax", "x", "y", axes=[-1])], inputs, 1))
 
+    def test_an_empty_operand_says_nothing_of_a_concat(self):
+        nodes, inputs = [node("Concat", "x c", "y", axis=0)], [declare("x", ["n", "m"])]
+        self.assertEqual(self.extent(nodes, inputs, 1, c=ones(1, 3)), 3)
+        self.assertIsNone(self.extent(nodes, inputs, 1, c=ones(0, 3)))
+
     def test_keepdims_with_a_split(self):
         nodes = [
             node("SplitToSequence", "x one", "parts", keepdims=0),

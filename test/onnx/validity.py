@@ -93,6 +93,17 @@ class DeadBranches(ValidTest):
         folded = self.check(model(body, functions=[function]))
         self.assertIn("If", ops_of(branch(folded.functions[0].node[-1], "else_branch")))
 
+    def test_a_function_that_would_fail(self):
+        imports = [helper.make_opsetid("", 17)]
+        whole = choice("yes", "z", [node("Identity", "x", "whole")], [mean("squeezed")])
+        yes = node("Constant", "", "yes", value=onnx.numpy_helper.from_array(np.array(True)))
+        nodes = [yes, whole, node("Gemm", "z w", "c")]
+        function = helper.make_function("local", "F", ["x", "w"], ["c"], nodes, imports)
+        call = node("F", "x w", "r", domain="local")
+        nodes = [choice("go", "y", [mean("a")], [call])]
+        body = graph(nodes, [declare("y", [1, 4])], [X, GO], w=MATRIX)
+        self.assertEqual(list(self.check(model(body, functions=[function])).functions), [function])
+
 
 class OldOpsets(ValidTest):
     def test_a_constant_holds_only_floats_before_opset_9(self):
@@ -120,6 +131,23 @@ class OldOpsets(ValidTest):
         body = graph(nodes, [declare("y", [2, 4, 2])], [X], yes=True)
         self.assertIn("If", ops_of(self.check(model(body, 13)).graph))
         self.assertNotIn("If", ops_of(self.check(model(body, 14)).graph))
+
+
+class GivenShapes(ValidTest):
+    def test_a_loop_that_was_traced_at_another_size(self):
+        nodes = [node("Identity", "again", "more"), node("Neg", "carried", "next")]
+        inputs = [declare("i", [], INT64), declare("again", [], BOOL), declare("carried", [3])]
+        body = graph(nodes, [declare("more", [], BOOL), declare("next", [3])], inputs)
+        loop = node("Loop", "n _ x", "y", body=body)
+        outer = graph([loop], [declare("y", ["m"])], [declare("x", ["m"])], n=i64(2))
+        inner = self.check(model(outer), "--input-shape", "x:8").graph.node[0].attribute[0].g
+        self.assertEqual(
+            (inner.input[2], inner.output[1]), (declare("carried", [None]), declare("next", [None]))
+        )
+
+    def test_a_default_of_another_shape(self):
+        body = graph([node("Neg", "x", "y")], "y", [declare("x", ["n"])], x=f32([1, 2]))
+        self.refuse(body, "has a default of the shape [2]", "--input-shape", "x:3")
 
 
 class Names(ValidTest):

@@ -92,14 +92,12 @@ void copyFacts(const Value &from, Value &to) {
   to.items = from.items;
 }
 
-bool hasFaultyNode(const Scope &scope) {
-  return std::ranges::any_of(scope.nodes, &Node::isFaulty);
-}
-
 /// The first assumption that the node's inputs, or its subgraphs' results, rest
 /// on.
 std::string assumptionBehind(const Node &node) {
-  for (const Value *input : node.inputs)
+  // `CastLike` takes only the type of its second input.
+  for (const Value *input :
+       node.is("CastLike") ? node.operands() : std::span(node.inputs))
     if (input && !input->assumption.empty())
       return input->assumption;
   for (const Scope *body : node.bodies)
@@ -136,6 +134,10 @@ absl::StatusOr<std::vector<Scope *>> Analysis::run() {
     markLive(*scope, [](const Node &) { return false; });
     walk(*scope);
   }
+  // A function that would fail is left as it is, like a subgraph.
+  std::erase_if(scopes, [&](const Scope *scope) {
+    return scope->function && wouldFail(*scope);
+  });
   return scopes;
 }
 
@@ -231,18 +233,16 @@ bool Analysis::believesDeclarations(const Node &node) const {
   return shapes.isTrusting || (!node.isStandard() && !functions.has(node));
 }
 
-void Analysis::walkBody(Scope &body) {
-  walk(body);
-  bool isFaulty = hasFaultyNode(body);
+bool Analysis::wouldFail(const Scope &scope) {
+  bool isFaulty = std::ranges::any_of(scope.nodes, &Node::isFaulty);
+  const proto::FunctionProto *function = scope.outermost().function;
+  if (!function)
+    return isFaulty;
   // The calls are followed first, each in a copy of the function.
-  if (const proto::FunctionProto *function = body.outermost().function) {
-    std::pair place(function->name(), body.position);
-    if (isFaulty)
-      faultyInCalls.insert(place);
-    isFaulty |= callDepth == 0 && faultyInCalls.contains(place);
-  }
+  std::pair place(function->name(), scope.position);
   if (isFaulty)
-    freeze(graph, body);
+    faultyInCalls.insert(place);
+  return isFaulty || (callDepth == 0 && faultyInCalls.contains(place));
 }
 
 void Analysis::finishOutputs(Node &node) {
@@ -252,7 +252,8 @@ void Analysis::finishOutputs(Node &node) {
   };
   bool hasRunTimeInput =
       anyInput([](const Value &input) { return !input.isConstant(); });
-  bool reveals = node.standsForIf || !node.bodies.empty() ||
+  bool reveals = node.standsForIf || node.isInlined || !node.bodies.empty() ||
+                 functions.has(node) ||
                  anyInput([](const Value &input) { return input.isRevealed; });
   std::string assumption = assumptionBehind(node);
   for (Value *output : node.outputs) {
@@ -260,8 +261,8 @@ void Analysis::finishOutputs(Node &node) {
       continue;
     if (output->assumption.empty())
       output->assumption = assumption;
-    if (options.explain && hasRunTimeInput && output->isConstant() &&
-        !output->assumption.empty())
+    if (options.explain && callDepth == 0 && hasRunTimeInput &&
+        output->isConstant() && !output->assumption.empty())
       reporter.remark(node, "folded, assuming that " + output->assumption);
     output->isRevealed =
         reveals || (output->isConstant() && !node.is("Constant"));
@@ -272,8 +273,11 @@ void Analysis::finishOutputs(Node &node) {
 }
 
 void Analysis::visit(Node &node) {
-  for (Scope *body : node.bodies)
-    walkBody(*body);
+  for (Scope *body : node.bodies) {
+    walk(*body);
+    if (wouldFail(*body))
+      freeze(graph, *body);
+  }
 
   Scope *callee = callDepth < kMaxCallDepth && !readsCallersAttribute(node)
                       ? functions.instantiate(node)
@@ -410,8 +414,8 @@ void Analysis::visitCall(Node &node, Scope &callee) {
   markLive(callee, [](const Node &) { return false; });
   ++callDepth;
   walk(callee);
+  node.isFaulty = wouldFail(callee);
   --callDepth;
-  node.isFaulty = hasFaultyNode(callee);
   for (size_t i = 0; i < std::min(node.outputs.size(), callee.outputs.size());
        ++i) {
     Value &result = *callee.outputs[i];

@@ -22,7 +22,7 @@ public:
            const FoldOptions &options, const ShapeOptions &shapes,
            const Host &host);
 
-  /// Returns the main graph, and then the functions.
+  /// Returns the main graph, and then the functions that are to be rewritten.
   absl::StatusOr<std::vector<Scope *>> run();
 
   /// Null for an op that has none.
@@ -32,7 +32,8 @@ private:
   void walk(Scope &scope);
   void describeArguments(Scope &scope);
   void visit(Node &node);
-  void walkBody(Scope &body);
+  /// For a subgraph or a function that has been walked.
+  bool wouldFail(const Scope &scope);
   /// Whether the shapes that are declared for what `node` gives are believed.
   [[nodiscard]] bool believesDeclarations(const Node &node) const;
   void finishOutputs(Node &node);
@@ -56,7 +57,7 @@ private:
   Declarations declarations{symbols};
   Functions functions{graph};
   int callDepth = 0;
-  /// The subgraphs that would fail in some call, by function and position.
+  /// The scopes that would fail in some call, by function and position.
   absl::flat_hash_set<std::pair<std::string, int64_t>> faultyInCalls;
 };
 

@@ -14,6 +14,30 @@ bool isFixed(const Dimension &dim) {
   return dim.has_dim_value() && dim.dim_value() >= 0;
 }
 
+void openExtentsOf(proto::TypeProto &type) {
+  if (type.has_sequence_type())
+    openExtentsOf(*type.mutable_sequence_type()->mutable_elem_type());
+  else if (type.has_optional_type())
+    openExtentsOf(*type.mutable_optional_type()->mutable_elem_type());
+  else if (type.tensor_type().has_shape())
+    for (Dimension &dim :
+         *type.mutable_tensor_type()->mutable_shape()->mutable_dim())
+      dim.clear_dim_value();
+}
+
+absl::Status checkDefault(const proto::GraphProto &graph,
+                          const std::string &name, const Ints &extents) {
+  auto fits = [](int64_t stored, int64_t given) {
+    return given == kDynamic || given == stored;
+  };
+  for (const proto::TensorProto &tensor : graph.initializer())
+    if (tensor.name() == name &&
+        !std::ranges::equal(tensor.dims(), extents, fits))
+      return malformed("the input '{}' has a default of the shape [{}]", name,
+                       fmt::join(tensor.dims(), ", "));
+  return absl::OkStatus();
+}
+
 } // namespace
 
 absl::Status Declarations::giveShapes(proto::GraphProto &graph,
@@ -35,6 +59,7 @@ absl::Status Declarations::giveShapes(proto::GraphProto &graph,
     if (type.has_shape() && type.shape().dim_size() != std::ssize(extents))
       return malformed("the input '{}' has rank {}, not {}", name,
                        type.shape().dim_size(), extents.size());
+    ONNX_CHECK(checkDefault(graph, name, extents));
     proto::TensorShapeProto &shape = *type.mutable_shape();
     for (int axis = 0; axis < std::ssize(extents); ++axis) {
       Dimension &dim =
@@ -92,10 +117,25 @@ void Declarations::assumeShape(Value &value) {
         fmt::format("the declared shape of '{}' is right", value.name);
 }
 
-void updateDeclaration(proto::ValueInfoProto &declared, const Value &value,
+void openExtents(proto::ValueInfoProto &declared) {
+  if (declared.has_type())
+    openExtentsOf(*declared.mutable_type());
+}
+
+void dropIfContradicted(proto::ValueInfoProto &declared,
+                        const ValueType &value) {
+  const auto &type = declared.type().tensor_type();
+  auto mayFit = [](const Dimension &dim, const Dim &extent) {
+    return !isFixed(dim) || mayEqual(dim.dim_value(), extent);
+  };
+  if (value.shape && type.has_shape() &&
+      !std::ranges::equal(type.shape().dim(), *value.shape, mayFit))
+    declared.mutable_type()->mutable_tensor_type()->clear_shape();
+}
+
+void updateDeclaration(proto::ValueInfoProto &declared, const ValueType &value,
                        bool fillsIn) {
-  if (!value.shape || !value.assumption.empty() ||
-      !declared.type().has_tensor_type())
+  if (!value.shape || !declared.type().has_tensor_type())
     return;
   auto &type = *declared.mutable_type()->mutable_tensor_type();
   if (!type.has_shape() && !fillsIn)

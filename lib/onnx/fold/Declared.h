@@ -28,10 +28,17 @@ private:
   absl::flat_hash_map<std::string, int64_t> given;
 };
 
-/// Corrects a declared shape that contradicts what is proved of `value`, which
-/// a checker might now see too. With `fillsIn`, it also fixes the open extents.
-void updateDeclaration(proto::ValueInfoProto &declared, const Value &value,
+/// Corrects a declared shape that contradicts what is known of `value`, which a
+/// checker might now see too. With `fillsIn`, it also fixes the open extents.
+void updateDeclaration(proto::ValueInfoProto &declared, const ValueType &value,
                        bool fillsIn);
+
+/// Opens the fixed extents of a declaration that was made for other inputs.
+void openExtents(proto::ValueInfoProto &declared);
+
+/// Drops a declared shape that `value` cannot have.
+void dropIfContradicted(proto::ValueInfoProto &declared,
+                        const ValueType &value);
 
 } // namespace pleat::onnx
 

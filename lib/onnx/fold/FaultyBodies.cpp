@@ -108,7 +108,10 @@ void rewriteFrozen(Scope &body) {
   Renames renames;
   for (const auto &[name, value] : body.captured) {
     const std::string &current = value->resolved()->name;
-    bool needsDisguise = value->isRevealed && toElementType(value->type);
+    // `Reshape` gained each of the newer types when `Constant` did.
+    bool canReshape = toElementType(value->type) ||
+                      body.opset >= firstOpsetWithConstant(value->type);
+    bool needsDisguise = value->isRevealed && canReshape;
     renames[name] = needsDisguise ? disguiser.disguise(current) : current;
   }
   renameCaptures(*body.graph, renames);

@@ -69,8 +69,12 @@ private:
   void updateDeclarations() {
     removeIf(*scope.graph->mutable_value_info(),
              [&](const auto &info) { return removed.contains(info.name()); });
-    // The shapes that the user gave show in all that follows from them.
-    bool fillsIn = isMain && !shapes.inputs.empty();
+    // With shapes from the user, only the extents that follow from them hold.
+    bool fillsIn = !shapes.inputs.empty();
+    if (fillsIn)
+      openInnerDeclarations();
+    if (scope.owner && scope.owner->is("Loop"))
+      dropStaleCarriedShapes();
     for (int i = 0; i < std::ssize(scope.outputs); ++i) {
       proto::ValueInfoProto &output = *scope.graph->mutable_output(i);
       // A subgraph may return a value of an inlined branch around it.
@@ -78,6 +82,9 @@ private:
       updateDeclaration(output, *scope.outputs[i], fillsIn);
     }
     absl::flat_hash_map<std::string_view, const Value *> values;
+    for (const auto *sources : {&scope.inputs, &scope.initializers})
+      for (const Value *source : *sources)
+        values[source->name] = source;
     for (const Node *node : scope.nodes)
       for (const Value *output : node->outputs)
         if (output)
@@ -85,6 +92,24 @@ private:
     for (proto::ValueInfoProto &info : *scope.graph->mutable_value_info())
       if (auto value = values.find(info.name()); value != values.end())
         updateDeclaration(info, *value->second, fillsIn);
+  }
+
+  void openInnerDeclarations() {
+    proto::GraphProto &graph = *scope.graph;
+    std::ranges::for_each(*graph.mutable_value_info(), openExtents);
+    // What an unknown op gives its subgraph is known only by the declarations.
+    if (isMain || !scope.owner->isStandard())
+      return;
+    std::ranges::for_each(*graph.mutable_input(), openExtents);
+    std::ranges::for_each(*graph.mutable_output(), openExtents);
+  }
+
+  /// A body's inputs stand in the order of the loop's, from the third on.
+  void dropStaleCarriedShapes() {
+    const std::vector<Value *> &firsts = scope.owner->inputs;
+    for (size_t i = 2; i < std::min(firsts.size(), scope.inputs.size()); ++i)
+      if (firsts[i])
+        dropIfContradicted(*scope.graph->mutable_input(i), *firsts[i]);
   }
 
   void removeInitializers() {

@@ -174,7 +174,7 @@ struct Scope {
   /// For a subgraph: the node and the attribute that hold it.
   Node *owner = nullptr;
   std::string attribute;
-  /// For a subgraph: how many come before it in its outermost scope.
+  /// The subgraphs of one outermost scope are numbered from 1.
   int64_t position = 0;
   /// For a subgraph: the values from outside that it reads, by their first
   /// names.

@@ -72,7 +72,7 @@ public:
     scope.opset = outer.scope.opset;
     scope.owner = &owner;
     scope.attribute = attribute;
-    scope.position = outermost().subgraphCount++;
+    scope.position = ++outermost().subgraphCount;
   }
 
   absl::StatusOr<Scope *> resolve(proto::GraphProto &message) {

@@ -13,6 +13,13 @@ bool Call::is(size_t input, bool (*test)(ElementType)) const {
   return type && test(*type);
 }
 
+absl::Status Call::expectRank(size_t input, int64_t wanted) const {
+  if (has(input) && in(input).shape && rank(input) != wanted)
+    return malformed("its input '{}' has rank {}, not {}", in(input).name,
+                     rank(input), wanted);
+  return absl::OkStatus();
+}
+
 const Tensor *Call::tensor(size_t input) {
   // No list of axes, bounds or sizes is longer.
   constexpr int64_t kMaxBytes = 1 << 20;
@@ -182,6 +189,7 @@ absl::StatusOr<Shape> Call::broadcast(const Shape &a, const Shape &b) {
 }
 
 absl::StatusOr<std::optional<Shape>> Call::shapeOperand(size_t input) {
+  ONNX_CHECK(expectRank(input, 1));
   std::optional<Lanes> extents = lanes(input);
   if (!extents)
     return std::optional<Shape>();

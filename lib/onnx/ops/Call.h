@@ -42,6 +42,9 @@ public:
   /// Whether an input has a type of Pleat's that passes the test.
   [[nodiscard]] bool is(size_t input, bool (*test)(ElementType)) const;
 
+  /// Fails if the input is known to have another rank.
+  [[nodiscard]] absl::Status expectRank(size_t input, int64_t wanted) const;
+
   /// Each gives nothing if the input is missing or not known well enough.
   const Tensor *tensor(size_t input);
   std::optional<Ints> ints(size_t input);

@@ -5,12 +5,8 @@
 namespace pleat::onnx {
 namespace {
 
-absl::Status expectRank(const Call &call, size_t input, int64_t rank) {
-  if (call.has(input) && call.in(input).shape && call.rank(input) != rank)
-    return malformed("its input '{}' has rank {}, not {}", call.in(input).name,
-                     call.rank(input), rank);
-  return absl::OkStatus();
-}
+/// More inputs than any of these ops takes.
+constexpr size_t kMany = 16;
 
 absl::Status likeInput(Call &call) {
   call.ignoreAll();
@@ -43,7 +39,7 @@ absl::Status batchNormalization(Call &call) {
 absl::Status recurrent(Call &call) {
   call.ignore({"activation_alpha", "activation_beta", "activations", "clip",
                "input_forget", "linear_before_reset"});
-  ONNX_CHECK(expectRank(call, 0, 3));
+  ONNX_CHECK(call.expectRank(0, 3));
   bool isBatchFirst = call.intAttribute("layout").value_or(0) != 0;
   Dim directions = call.stringAttribute("direction") == "bidirectional" ? 2 : 1;
   Dim hidden = call.symbols.orFresh(call.intAttribute("hidden_size"));
@@ -66,8 +62,10 @@ absl::Status attention(Call &call) {
   std::optional<int64_t> queryHeads = call.intAttribute("q_num_heads");
   std::optional<int64_t> valueHeads = call.intAttribute("kv_num_heads");
   Shape shape = call.shape(0);
-  if (shape.size() < 3 || call.rank(2) != call.rank(0))
-    return unsupported("its ranks are not understood");
+  if (shape.size() != 3 && shape.size() != 4)
+    return malformed("its query has rank {}, not 3 or 4", shape.size());
+  ONNX_CHECK(call.expectRank(1, call.rank(0)));
+  ONNX_CHECK(call.expectRank(2, call.rank(0)));
   Lane width = call.shape(2).back();
   if (shape.size() == 3)
     width = multiply(divideExactly(width, valueHeads), queryHeads);
@@ -78,7 +76,7 @@ absl::Status attention(Call &call) {
 
 absl::Status moveBlocks(Call &call) {
   call.ignore({"mode"});
-  ONNX_CHECK(expectRank(call, 0, 4));
+  ONNX_CHECK(call.expectRank(0, 4));
   int64_t block = call.intAttribute("blocksize").value_or(0);
   if (block < 1)
     return malformed("its blocksize must be positive");
@@ -109,9 +107,9 @@ absl::Status gridSample(Call &call) {
 absl::Status roiAlign(Call &call) {
   call.ignore({"coordinate_transformation_mode", "mode", "sampling_ratio",
                "spatial_scale"});
-  ONNX_CHECK(expectRank(call, 0, 4));
-  ONNX_CHECK(expectRank(call, 1, 2));
-  ONNX_CHECK(expectRank(call, 2, 1));
+  ONNX_CHECK(call.expectRank(0, 4));
+  ONNX_CHECK(call.expectRank(1, 2));
+  ONNX_CHECK(call.expectRank(2, 1));
   Shape shape = {call.shape(1)[0], call.shape(0)[1]};
   for (const char *name : {"output_height", "output_width"})
     shape.push_back(call.symbols.orFresh(call.intAttribute(name).value_or(1)));
@@ -173,18 +171,35 @@ absl::Status resize(Call &call) {
   return absl::OkStatus();
 }
 
+absl::Status unpool(Call &call) {
+  call.ignoreAll();
+  Ints sizes = call.intsAttribute("kernel_shape").value_or(Ints());
+  ONNX_CHECK(call.expectRank(0, std::ssize(sizes) + 2));
+  ONNX_CHECK(call.expectRank(1, call.rank(0)));
+  return call.expectRank(2, 1);
+}
+
+absl::Status loss(Call &call) {
+  call.ignoreAll();
+  // The targets have each axis of the scores but that of the classes.
+  ONNX_CHECK(call.expectRank(1, std::max<int64_t>(call.rank(0) - 1, 1)));
+  return call.expectRank(2, 1);
+}
+
 /// For an op whose results Pleat knows nothing of. A wrong rank would still
 /// keep a model from loading, even in a branch that never runs.
-template <int64_t Rank>
-absl::Status onlyCheckRank(Call &call) {
-  call.ignoreAll();
-  return expectRank(call, 0, Rank);
+Rule onlyCheckRanks(const Ints &ranks) {
+  return {1, kMany, 0, [ranks](Call &call) {
+            call.ignoreAll();
+            for (size_t input = 0; input < ranks.size(); ++input)
+              ONNX_CHECK(call.expectRank(input, ranks[input]));
+            return absl::OkStatus();
+          }};
 }
 
 } // namespace
 
 void addLayerShapeRules(Rules &rules) {
-  constexpr size_t kMany = 16;
   addShapeRule(rules,
                {"CumProd", "GroupNormalization", "InstanceNormalization", "LRN",
                 "MeanVarianceNormalization", "ReverseSequence",
@@ -204,10 +219,14 @@ void addLayerShapeRules(Rules &rules) {
   addShapeRule(rules, {"RoiAlign"}, {3, 3, 2, roiAlign});
   addShapeRule(rules, {"Resize"}, {1, 4, 1, resize});
   addShapeRule(rules, {"Upsample"}, {1, 2, 1, resize});
-  addShapeRule(rules, {"Multinomial"}, {1, 1, 0, onlyCheckRank<2>});
-  addShapeRule(rules, {"AffineGrid", "Col2Im", "NonMaxSuppression", "STFT"},
-               {1, kMany, 0, onlyCheckRank<3>});
-  addShapeRule(rules, {"MaxRoiPool"}, {2, 2, 0, onlyCheckRank<4>});
+  addShapeRule(rules, {"AffineGrid"}, onlyCheckRanks({3, 1}));
+  addShapeRule(rules, {"Col2Im"}, onlyCheckRanks({3, 1, 1}));
+  addShapeRule(rules, {"MaxRoiPool"}, onlyCheckRanks({4, 2}));
+  addShapeRule(rules, {"Multinomial"}, onlyCheckRanks({2}));
+  addShapeRule(rules, {"NonMaxSuppression"}, onlyCheckRanks({3, 3}));
+  addShapeRule(rules, {"STFT"}, onlyCheckRanks({3}));
+  addShapeRule(rules, {"MaxUnpool"}, {2, 3, 1, unpool});
+  addShapeRule(rules, {"NegativeLogLikelihoodLoss"}, {2, 3, 1, loss});
 }
 
 } // namespace pleat::onnx

@@ -169,16 +169,24 @@ absl::Status concat(Call &call) {
     return malformed("it has no axis");
   size_t count = call.node.inputs.size();
   ONNX_LET(axis, normalizeAxis(*given, call.rank(0)));
-  Shape shape = call.shape(0);
+  // ONNX Runtime does not look at the other extents of an empty operand.
+  auto isEmpty = [](const Value *piece) {
+    return std::ranges::count(*piece->shape, 0) != 0;
+  };
+  auto filled = std::ranges::find_if_not(call.node.inputs, isEmpty);
+  bool areAllEmpty = filled == call.node.inputs.end();
+  Shape shape = areAllEmpty ? call.shape(0) : *(*filled)->shape;
   Lane length = 0;
   std::optional<Lanes> lanes = Lanes();
   for (size_t i = 0; i < count; ++i) {
     const Shape &piece = call.shape(i);
-    bool fits = piece.size() == shape.size();
+    bool fits =
+        piece.size() == shape.size() && piece.size() == call.shape(0).size();
     for (int64_t other = 0; fits && other < std::ssize(shape); ++other)
       if (other != axis && piece[other].isKnown()) {
         fits = !shape[other].isKnown() || shape[other] == piece[other];
-        shape[other] = piece[other];
+        if (areAllEmpty || !isEmpty(&call.in(i)))
+          shape[other] = piece[other];
       }
     if (!fits || (call.in(i).type != call.in(0).type && call.in(i).type != 0 &&
                   call.in(0).type != 0))

@@ -82,6 +82,7 @@ bool holdsAtZero(const Dim &wanted, const std::optional<Shape> &from,
 
 absl::Status reshape(Call &call) {
   bool allowsZero = call.intAttribute("allowzero").value_or(0) != 0;
+  ONNX_CHECK(call.expectRank(1, 1));
   std::optional<Lanes> wanted = call.lanes(1);
   if (!wanted)
     return unknownRank(call);

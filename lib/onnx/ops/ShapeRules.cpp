@@ -39,6 +39,9 @@ absl::Status topK(Call &call) {
 absl::Status oneHot(Call &call) {
   ONNX_LET(axis, normalizeAxis(call.intAttribute("axis").value_or(-1),
                                call.rank(0) + 1));
+  ONNX_CHECK(call.expectRank(2, 1));
+  if (call.in(1).shape && call.rank(1) > 1)
+    return malformed("its depth should be a scalar");
   Lane depth;
   // The depth may be a float.
   if (const Tensor *given = call.tensor(1); given && given->count() == 1)

@@ -111,6 +111,7 @@ void rankArgument(func::FuncOp entry, BlockArgument argument, size_t rank) {
   auto unranked = dyn_cast<UnrankedTensorType>(argument.getType());
   if (!unranked)
     return;
+  entry.getContext()->loadDialect<tensor::TensorDialect>();
   argument.setType(tensorOf(Shape(rank, kDynamic), unranked.getElementType()));
   auto builder = OpBuilder::atBlockBegin(&entry.front());
   auto cast =

@@ -17,6 +17,7 @@ pleat_library(PleatOnnx
     fold/Plan.cpp
     fold/Reporter.cpp
     fold/Rewrite.cpp
+    fold/Scans.cpp
     graph/Dim.cpp
     graph/Graph.cpp
     graph/Resolve.cpp

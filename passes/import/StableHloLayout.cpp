@@ -161,8 +161,12 @@ Mapped dynamicIota(const HloOp &x) {
 
 Mapped dynamicReshape(const HloOp &x) {
   PLEAT_TRY(x.expectOperands(2));
-  return give(x,
-              x[0].with(ReshapeOp::create(x.importer, x[0].value, x[1].value)));
+  // A broadcast faults on the -1 from which `pleat.reshape` would infer an
+  // extent.
+  Value filled =
+      BroadcastToOp::create(x.importer, x[0].like(0).value, x[1].value);
+  Value shape = ShapeOfOp::create(x.importer, filled);
+  return give(x, x[0].with(ReshapeOp::create(x.importer, x[0].value, shape)));
 }
 
 Mapped realDynamicSlice(const HloOp &x) {

@@ -132,6 +132,15 @@ Mapped reshape(const SourceOp &x) {
   return Values{x[0].reshape(shape)};
 }
 
+Mapped expandShape(const SourceOp &x) {
+  PLEAT_TRY_ASSIGN(Axes shape, x.resultShape());
+  auto op = cast<tensor::ExpandShapeOp>(x.op);
+  PLEAT_TRY_ASSIGN(Axes given, integersOf(x, op.getMixedOutputShape()));
+  if (given != shape)
+    return unsupported("its output_shape is not the shape of its result");
+  return reshape(x);
+}
+
 /// `tensor.reshape`, whose shape operand must agree with its result type.
 Mapped reshapeTo(const SourceOp &x) {
   PLEAT_TRY_ASSIGN(Axes shape, x.resultShape());
@@ -235,7 +244,8 @@ Mapped mapTensorOp(const SourceOp &x) {
         return Values{
             pleat::ConcatOp::create(x.importer, x.operands, op.getDim())};
       })
-      .Case<CollapseShapeOp, ExpandShapeOp>([&](auto) { return reshape(x); })
+      .Case([&](CollapseShapeOp) { return reshape(x); })
+      .Case([&](ExpandShapeOp) { return expandShape(x); })
       .Case([&](tensor::ReshapeOp) { return reshapeTo(x); })
       .Case([&](DimOp) { return extent(x); })
       .Case([&](ExtractOp) { return extract(x); })

@@ -13,11 +13,16 @@ using namespace mlir;
 namespace pleat {
 namespace {
 
+bool isArithmetic(Operation *op) {
+  return isa_and_present<arith::ArithDialect, math::MathDialect>(
+      op->getDialect());
+}
+
 bool computesOnHalves(Operation *op) {
   if (llvm::none_of(op->getOperandTypes(), isHalf) &&
       llvm::none_of(op->getResultTypes(), isHalf))
     return false;
-  if (isa_and_present<arith::ArithDialect, math::MathDialect>(op->getDialect()))
+  if (isArithmetic(op))
     return !isa<arith::BitcastOp, arith::ConstantOp, arith::SelectOp>(op);
   return op->getName().getDialectNamespace() == "llvm" ||
          llvm::is_contained({"memref.atomic_rmw", "vector.fma",
@@ -77,6 +82,33 @@ Value roundInMode(ImplicitLocOpBuilder &builder, arith::TruncFOp op) {
   Value isNegative = compare(OLT, exact, size);
   return mode == upward ? select(isNegative, inward, outward)
                         : select(isNegative, outward, inward);
+}
+
+bool isExtremum(Operation *op) {
+  return isa<arith::MaximumFOp, arith::MaxNumFOp, arith::MinimumFOp,
+             arith::MinNumFOp>(op) &&
+         isa<Float32Type, Float64Type>(op->getResult(0).getType());
+}
+
+/// Without an instruction for it, LLVM calls C23's `fmaximum` or its kin.
+Value extremumByFormula(ArithTracer &emit, Operation *op) {
+  ElementType type = *elementTypeOf(op->getResult(0).getType());
+  Value a = op->getOperand(0);
+  Value b = op->getOperand(1);
+  if (isa<arith::MaxNumFOp, arith::MinNumFOp>(op)) {
+    auto orElse = [&](Value x, Value other) -> Value {
+      Value isNan =
+          arith::CmpFOp::create(emit, arith::CmpFPredicate::UNO, x, x);
+      return arith::SelectOp::create(emit, isNan, other, x);
+    };
+    a = orElse(a, b);
+    b = orElse(b, a);
+  }
+  bool isMax = isa<arith::MaximumFOp, arith::MaxNumFOp>(op);
+  TypedOp extremum{isMax ? OpKind::Max : OpKind::Min, {type, type}, type};
+  TracedMachine machine(emit, Pace::Careful);
+  std::array operands = {emit.symbolOf(a, type), emit.symbolOf(b, type)};
+  return emit.valueOf(trace(machine, extremum, operands));
 }
 
 /// Computes an op on 16-bit floats in `f32`, and converts by Pleat's formulas.
@@ -164,7 +196,7 @@ void replaceEach(ArithTracer &emit, bool (*matches)(Operation *),
                  function_ref<SmallVector<Value>(Operation *)> expand) {
   SmallVector<Operation *> ops;
   emit.function.walk([&](Operation *op) {
-    if (needsFloatExpansion(op) && matches(op) &&
+    if (isArithmetic(op) && matches(op) &&
         llvm::none_of(op->getOperandTypes(), llvm::IsaPred<VectorType>))
       ops.push_back(op);
   });
@@ -186,18 +218,19 @@ bool isHalf(Type type) {
 }
 
 bool needsFloatExpansion(Operation *op) {
-  return isa_and_present<arith::ArithDialect, math::MathDialect>(
-             op->getDialect()) &&
-         (hasRoundingMode(op) || computesOnHalves(op));
+  return isArithmetic(op) && (hasRoundingMode(op) || computesOnHalves(op));
 }
 
 void expandForeignFloats(ArithTracer &emit) {
-  // The first step leaves ops on 16-bit floats for the second.
+  // Each step leaves ops for the next.
   replaceEach(emit, hasRoundingMode, [&](Operation *op) {
     return SmallVector<Value>{roundInMode(emit, cast<arith::TruncFOp>(op))};
   });
   replaceEach(emit, computesOnHalves,
               [&](Operation *op) { return HalfExpander(emit).expand(op); });
+  replaceEach(emit, isExtremum, [&](Operation *op) {
+    return SmallVector<Value>{extremumByFormula(emit, op)};
+  });
 }
 
 bool onlyMovesHalves(ModuleOp module) {

@@ -1,6 +1,6 @@
 // Other dialects' float ops that LLVM would get wrong, or would need a library
-// for: `arith.truncf` with a rounding mode, and all arithmetic on 16-bit
-// floats.
+// for: `arith.truncf` with a rounding mode, all arithmetic on 16-bit floats,
+// and the minimum and maximum of scalars.
 #ifndef PLEAT_PASSES_LOWER_FOREIGNFLOATS_H
 #define PLEAT_PASSES_LOWER_FOREIGNFLOATS_H
 
@@ -11,7 +11,7 @@ namespace pleat {
 /// Whether `type` is `f16` or `bf16`, or has such elements.
 bool isHalf(mlir::Type type);
 
-/// Whether `op` is one of those, on scalars or on vectors.
+/// Whether `op` is of the first two kinds, which vectors need expanded too.
 bool needsFloatExpansion(mlir::Operation *op);
 
 /// Replaces each such op on scalars, in the function that `emit` builds into.

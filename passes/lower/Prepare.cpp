@@ -7,6 +7,7 @@
 #include "mlir/Dialect/Affine/IR/AffineOps.h"
 #include "mlir/Dialect/Affine/Transforms/Transforms.h"
 #include "mlir/Dialect/Linalg/Transforms/Transforms.h"
+#include "mlir/Dialect/SCF/IR/SCF.h"
 #include "mlir/Dialect/Utils/IndexingUtils.h"
 #include "mlir/Dialect/Vector/IR/VectorOps.h"
 #include "mlir/Transforms/DialectConversion.h"
@@ -59,63 +60,99 @@ bool isFixedVector(Type type) {
   return vector && !vector.isScalable();
 }
 
-/// Replaces an elementwise op on vectors by an op named `name` for each
-/// element.
-void unroll(Operation *op, StringRef name) {
+using Position = SmallVector<OpFoldResult>;
+using Carried = SmallVector<Value>;
+
+/// Visits each element of a vector in order, from element `first` of each row.
+/// The last axis is a loop, which keeps the code small. The others are
+/// unrolled, since only the last takes a position that is known at run time.
+Carried
+forEachElement(ImplicitLocOpBuilder &builder, VectorType type, int64_t first,
+               Carried carried,
+               function_ref<Carried(const Position &, ValueRange)> body) {
+  if (type.getRank() == 0)
+    return body({}, carried);
+  ArrayRef<int64_t> rows = type.getShape().drop_back();
+  Value begin = arith::ConstantIndexOp::create(builder, first);
+  Value end = arith::ConstantIndexOp::create(builder, type.getShape().back());
+  Value step = arith::ConstantIndexOp::create(builder, 1);
+  for (int64_t row = 0; row < ShapedType::getNumElements(rows); ++row) {
+    Position position = getAsIndexOpFoldResult(
+        builder.getContext(), delinearize(row, computeStrides(rows)));
+    auto loop = scf::ForOp::create(builder, begin, end, step, carried);
+    OpBuilder::InsertionGuard guard(builder);
+    builder.setInsertionPointToEnd(loop.getBody());
+    position.push_back(loop.getInductionVar());
+    scf::YieldOp::create(builder, body(position, loop.getRegionIterArgs()));
+    carried = loop.getResults();
+  }
+  return carried;
+}
+
+/// Replaces an elementwise op on vectors by an op named `name` on each element.
+void scalarize(Operation *op, StringRef name) {
   ImplicitLocOpBuilder builder(op->getLoc(), op);
   SmallVector<Type> elementTypes;
-  SmallVector<Value> results;
+  Carried zeros;
   for (Type type : op->getResultTypes()) {
     elementTypes.push_back(getElementTypeOrSelf(type));
-    results.push_back(
+    zeros.push_back(
         arith::ConstantOp::create(builder, builder.getZeroAttr(type)));
   }
-  auto type = cast<VectorType>(op->getResult(0).getType());
-  SmallVector<int64_t> strides = computeStrides(type.getShape());
-  for (int64_t n = 0; n < type.getNumElements(); ++n) {
-    SmallVector<int64_t> position = delinearize(n, strides);
+  auto computeElement = [&](const Position &position, ValueRange results) {
     SmallVector<Value> elements;
     for (Value operand : op->getOperands())
       elements.push_back(vector::ExtractOp::create(builder, operand, position));
     OperationState state(op->getLoc(), name, elements, elementTypes,
                          op->getAttrs());
     Operation *scalar = builder.OpBuilder::create(state);
+    Carried next;
     for (auto [result, element] : llvm::zip(results, scalar->getResults()))
-      result = vector::InsertOp::create(builder, element, result, position);
-  }
-  op->replaceAllUsesWith(results);
+      next.push_back(
+          vector::InsertOp::create(builder, element, result, position));
+    return next;
+  };
+  auto type = cast<VectorType>(op->getResult(0).getType());
+  op->replaceAllUsesWith(
+      forEachElement(builder, type, 0, zeros, computeElement));
   op->erase();
 }
 
-void unrollReduction(vector::ReductionOp op) {
-  ImplicitLocOpBuilder builder(op.getLoc(), op);
-  Value total = op.getAcc();
+void scalarizeReduction(vector::ReductionOp op) {
   VectorType type = op.getSourceVectorType();
-  SmallVector<int64_t> strides = computeStrides(type.getShape());
-  for (int64_t n = 0; n < type.getNumElements(); ++n) {
-    Value element = vector::ExtractOp::create(builder, op.getVector(),
-                                              delinearize(n, strides));
-    total = total ? vector::makeArithReduction(builder, op.getLoc(),
-                                               op.getKind(), element, total)
-                  : element;
-  }
-  op.replaceAllUsesWith(total);
+  if (type.getRank() != 1)
+    return;
+  ImplicitLocOpBuilder builder(op.getLoc(), op);
+  auto addElement = [&](const Position &position, ValueRange total) {
+    Value element =
+        vector::ExtractOp::create(builder, op.getVector(), position);
+    return Carried{vector::makeArithReduction(
+        builder, op.getLoc(), op.getKind(), element, total.front())};
+  };
+  Value initial = op.getAcc();
+  int64_t first = initial ? 0 : 1;
+  if (!initial)
+    initial = vector::ExtractOp::create(builder, op.getVector(), 0);
+  op->replaceAllUsesWith(
+      forEachElement(builder, type, first, {initial}, addElement));
   op.erase();
 }
 
 /// The first stage guards divisions and expands float ops only on scalars.
-void unrollVectorOps(ModuleOp module) {
+void scalarizeVectorOps(ModuleOp module) {
   module.walk([](Operation *op) {
-    if (op->getNumOperands() == 0 || !isFixedVector(op->getOperandTypes()[0]))
+    // A mask's region must hold just the one op.
+    if (op->getNumOperands() == 0 || !isFixedVector(op->getOperandTypes()[0]) ||
+        isa<vector::MaskOp>(op->getParentOp()))
       return;
     if (isRiskyDivision(op) || needsFloatExpansion(op))
-      return unroll(op, op->getName().getStringRef());
+      return scalarize(op, op->getName().getStringRef());
     if (!isHalf(op->getOperandTypes()[0]))
       return;
     if (isa<vector::FMAOp>(op))
-      unroll(op, "math.fma");
+      scalarize(op, "math.fma");
     else if (auto reduction = dyn_cast<vector::ReductionOp>(op))
-      unrollReduction(reduction);
+      scalarizeReduction(reduction);
   });
 }
 
@@ -124,7 +161,7 @@ void unrollVectorOps(ModuleOp module) {
 LogicalResult prepareForeignOps(ModuleOp module) {
   if (failed(convertToArithAndLinalg(module)))
     return failure();
-  unrollVectorOps(module);
+  scalarizeVectorOps(module);
   return success();
 }
 

@@ -18,6 +18,7 @@
 #include "mlir/Conversion/VectorToLLVM/ConvertVectorToLLVM.h"
 #include "mlir/Dialect/Arith/Transforms/Passes.h"
 #include "mlir/Dialect/LLVMIR/LLVMDialect.h"
+#include "mlir/Dialect/Vector/IR/VectorOps.h"
 #include "mlir/Transforms/DialectConversion.h"
 
 using namespace mlir;
@@ -35,6 +36,20 @@ void markKernelOperands(ModuleOp module) {
           function.setArgAttr(argument.getArgNumber(),
                               LLVM::LLVMDialect::getNoAliasAttrName(),
                               UnitAttr::get(module.getContext()));
+}
+
+/// A position out of range gives poison, and crashes the op's folder if it is a
+/// negative constant.
+void clearNegativePositions(ModuleOp module) {
+  module.walk([](Operation *op) {
+    if (!isa<vector::ExtractOp, vector::InsertOp>(op))
+      return;
+    size_t firstPosition = isa<vector::ExtractOp>(op) ? 1 : 2;
+    OpBuilder builder(op);
+    for (OpOperand &position : op->getOpOperands().drop_front(firstPosition))
+      if (getConstantIntValue(position.get()).value_or(0) < 0)
+        position.set(arith::ConstantIndexOp::create(builder, op->getLoc(), 0));
+  });
 }
 
 void convertHalvesToIntegers(LLVMTypeConverter &types) {
@@ -75,6 +90,7 @@ LogicalResult lowerToLlvm(ModuleOp module) {
   LLVMConversionTarget target(*context);
   target.addLegalOp<ModuleOp>();
   // Upstream's folders are the last resort, as some crash on bad constants.
+  clearNegativePositions(module);
   ConversionConfig config;
   config.foldingMode = DialectConversionFoldingMode::AfterPatterns;
   if (failed(applyFullConversion(module, target, std::move(patterns), config)))

@@ -121,3 +121,51 @@ func.func @main(%x: tensor<?xi32>, %a: i32, %b: i32) -> tensor<?xi32> {
 // INPUT: 7
 // INPUT: 0
 // RESULT: []
+
+// -----
+
+func.func @main(%s: tensor<4xi32>, %n: index) -> tensor<2x2xi32> {
+  %r = "tensor.expand_shape"(%s, %n) <{reassociation = [[0, 1]], static_output_shape = array<i64: -9223372036854775808, 2>}> : (tensor<4xi32>, index) -> tensor<2x2xi32> // HERE
+  return %r : tensor<2x2xi32>
+}
+// INPUT: [1, 2, 3, 4]
+// INPUT: 7
+// FAULT: cannot reshape [4] to [7, 2]
+
+// -----
+
+func.func @main(%x: tensor<2xi32>, %shape: tensor<1xi32>) -> tensor<?xi32> {
+  %r = "stablehlo.dynamic_reshape"(%x, %shape) : (tensor<2xi32>, tensor<1xi32>) -> tensor<?xi32> // HERE
+  return %r : tensor<?xi32>
+}
+// INPUT: [1, 2]
+// INPUT: [-1]
+// FAULT: the shape [-1] has a negative extent
+
+// -----
+
+// Nothing here loads the `tensor` dialect, which an unranked argument needs.
+func.func @main(%x: tensor<*xi32>) -> tensor<*xi32> {
+  return %x : tensor<*xi32>
+}
+// INPUT: [1]
+// RESULT: [1]
+
+// -----
+
+// Upstream's folder would read before the constant.
+func.func @main(%go: i1) -> i32 {
+  %table = arith.constant dense<[[1, 2], [3, 4]]> : vector<2x2xi32>
+  %before = arith.constant -1 : index
+  %zero = arith.constant 0 : index
+  %nine = arith.constant 9 : i32
+  %r = scf.if %go -> i32 {
+    %element = vector.extract %table[%before, %zero] : i32 from vector<2x2xi32>
+    scf.yield %element : i32
+  } else {
+    scf.yield %nine : i32
+  }
+  return %r : i32
+}
+// INPUT: false
+// RESULT: 9

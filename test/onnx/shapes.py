@@ -170,6 +170,15 @@ class Rules(ShapeTest):
         self.assertEqual(self.extent(nodes, inputs, 1, c=ones(1, 3)), 3)
         self.assertIsNone(self.extent(nodes, inputs, 1, c=ones(0, 3)))
 
+    def test_a_scan(self):
+        nodes = [node("Add", "total row", "next"), node("Concat", "row row", "both", axis=0)]
+        body = graph(nodes, "next both", [declare("total"), declare("row")])
+        axes = {"scan_input_axes": [1], "scan_output_axes": [-1]}
+        scan = node("Scan", "first x", "last y", body=body, num_scan_inputs=1, **axes)
+        for shape, wanted in [([3, 5], [6, 5]), ([3, "n"], [None, None])]:
+            inputs = [declare("first", [3]), declare("x", shape)]
+            self.assertEqual([self.extent([scan], inputs, axis) for axis in (0, 1)], wanted)
+
     def test_keepdims_with_a_split(self):
         nodes = [
             node("SplitToSequence", "x one", "parts", keepdims=0),

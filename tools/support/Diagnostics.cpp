@@ -4,6 +4,7 @@
 #include "tools/support/Messages.h"
 
 #include "llvm/Support/FileSystem.h"
+#include "llvm/Support/ScopedPrinter.h"
 
 using namespace mlir;
 
@@ -63,10 +64,20 @@ void BoundedDiagnostics::attachTo(MLIRContext *context) {
       [this](Diagnostic &diagnostic) { return handle(diagnostic); });
 }
 
-LogicalResult BoundedDiagnostics::handle(Diagnostic &diagnostic) {
+bool BoundedDiagnostics::admits(const Diagnostic &diagnostic) {
   // The user has asked for each remark.
   DiagnosticSeverity severity = diagnostic.getSeverity();
-  if (severity != DiagnosticSeverity::Remark && ++counts[severity] > kMaxShown)
+  return severity == DiagnosticSeverity::Remark ||
+         ++counts[severity] <= kMaxShown;
+}
+
+void BoundedDiagnostics::report(Diagnostic &diagnostic) {
+  if (admits(diagnostic))
+    print(diagnostic);
+}
+
+LogicalResult BoundedDiagnostics::handle(Diagnostic &diagnostic) {
+  if (!admits(diagnostic))
     return success();
   // MLIR's handler writes to standard error.
   if (&out == &llvm::errs() && !needsShortening(diagnostic))
@@ -100,16 +111,19 @@ bool BoundedDiagnostics::needsShortening(Diagnostic &diagnostic) {
   std::string message = diagnostic.str();
   if (shortened(message) != message)
     return true;
-  // MLIR prints the frames of a call site too, and a name in place of a file.
-  WalkResult result = diagnostic.getLocation()->walk([&](Location location) {
-    bool isLong = false;
-    if (auto name = dyn_cast<NameLoc>(location)) {
-      isLong = name.getName().size() > kMaxLineBytes;
-    } else if (auto place = dyn_cast<FileLineColLoc>(location)) {
-      std::optional<StringRef> line = lineAt(place);
-      isLong = !line || line->size() > kMaxLineBytes ||
-               place.getFilename().size() > kMaxLineBytes;
-    }
+  // MLIR prints a location that has no file in full.
+  Location location = diagnostic.getLocation();
+  if (!location->findInstanceOf<FileLineColLoc>() &&
+      llvm::to_string(location).size() > kMaxLineBytes)
+    return true;
+  // It also quotes the frames of a call site.
+  WalkResult result = location->walk([&](Location part) {
+    auto place = dyn_cast<FileLineColLoc>(part);
+    if (!place)
+      return WalkResult::advance();
+    std::optional<StringRef> line = lineAt(place);
+    bool isLong = !line || line->size() > kMaxLineBytes ||
+                  place.getFilename().size() > kMaxLineBytes;
     return isLong ? WalkResult::interrupt() : WalkResult::advance();
   });
   return result.wasInterrupted() ||

@@ -26,10 +26,13 @@ public:
   /// It goes in front of the handlers that `context` has by now.
   void attachTo(mlir::MLIRContext *context);
 
-  /// Prints `diagnostic` and its notes, within the limits of a message.
-  void print(mlir::Diagnostic &diagnostic);
+  /// Prints `diagnostic`, unless it is past the limit.
+  void report(mlir::Diagnostic &diagnostic);
 
 private:
+  /// Counts it, and says whether it is within the limit.
+  bool admits(const mlir::Diagnostic &diagnostic);
+  void print(mlir::Diagnostic &diagnostic);
   mlir::LogicalResult handle(mlir::Diagnostic &diagnostic);
   bool needsShortening(mlir::Diagnostic &diagnostic);
   void printAlone(mlir::Diagnostic &diagnostic);

@@ -3,7 +3,6 @@
 #include "semantics/Errors.h"
 
 #include "llvm/ADT/SmallString.h"
-#include "llvm/Support/Errno.h"
 #include "llvm/Support/FileSystem.h"
 #include "llvm/Support/Path.h"
 #include "llvm/Support/Process.h"
@@ -29,8 +28,13 @@ std::string folderOf(llvm::StringRef path) {
   return folder.empty() ? "." : folder.str();
 }
 
+/// /dev/fd, or on Linux any process's /proc/PID/fd.
 bool isInDescriptorFolder(llvm::StringRef path) {
-  return fs::equivalent(folderOf(path), "/dev/fd");
+  llvm::SmallString<128> folder;
+  if (fs::real_path(folderOf(path), folder))
+    return false;
+  return folder == "/dev/fd" ||
+         (folder.starts_with("/proc/") && folder.ends_with("/fd"));
 }
 
 /// Where the links that `path` names lead, whether or not a file is there. It
@@ -76,6 +80,10 @@ std::optional<int> descriptorOf(llvm::StringRef path) {
   if (!isInDescriptorFolder(target) ||
       llvm::sys::path::filename(target).getAsInteger(10, descriptor))
     return std::nullopt;
+  // Another process's descriptor counts if this one has inherited it.
+  std::string own = fmt::format("/dev/fd/{}", descriptor);
+  if (fs::exists(target) && !fs::equivalent(target, own))
+    return std::nullopt;
   return descriptor;
 }
 
@@ -108,8 +116,11 @@ OutputFile::open(llvm::StringRef path) {
   std::unique_ptr<OutputFile> file(new OutputFile);
   file->path = path;
   if (std::optional<int> descriptor = descriptorOf(path)) {
-    if (fcntl(*descriptor, F_GETFD) < 0)
-      return cannot("write", path, llvm::errnoAsErrorCode());
+    // One that closes on exec was not inherited: it is the tool's own.
+    int flags = fcntl(*descriptor, F_GETFD);
+    if (flags < 0 || (flags & FD_CLOEXEC) != 0)
+      return cannot("write", path,
+                    std::make_error_code(std::errc::bad_file_descriptor));
     file->output = std::make_unique<llvm::raw_fd_ostream>(
         *descriptor, /*shouldClose=*/false);
     return file;

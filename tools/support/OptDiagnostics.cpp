@@ -56,7 +56,7 @@ LogicalResult checkUpToFirstDialect(BoundedDiagnostics &diagnostics,
     if (hasMetDialect || diagnostic.getSeverity() != DiagnosticSeverity::Error)
       return;
     hasError = true;
-    diagnostics.print(diagnostic);
+    diagnostics.report(diagnostic);
   });
   llvm::SourceMgr sources;
   sources.AddNewSourceBuffer(llvm::MemoryBuffer::getMemBuffer(source),

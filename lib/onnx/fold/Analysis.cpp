@@ -2,6 +2,7 @@
 
 #include "onnx/file/Model.h"
 #include "onnx/fold/FaultyBodies.h"
+#include "onnx/fold/Scans.h"
 #include "pleat/Limits.h"
 
 namespace pleat::onnx {
@@ -184,6 +185,8 @@ void Analysis::describeArguments(Scope &scope) {
 }
 
 void Analysis::walk(Scope &scope) {
+  if (scope.owner && scope.owner->is("Scan"))
+    describeScanArguments(scope);
   describeArguments(scope);
   std::vector<Node *> ahead(scope.nodes.rbegin(), scope.nodes.rend());
   scope.nodes.clear();
@@ -289,6 +292,8 @@ void Analysis::visit(Node &node) {
     visitCall(node, *callee);
   } else if (node.is("If")) {
     mergeBranches(node);
+  } else if (node.is("Scan")) {
+    describeScanResults(node);
   } else if (absl::Status status =
                  rule ? applyRule(node, *rule) : absl::OkStatus();
              !status.ok()) {

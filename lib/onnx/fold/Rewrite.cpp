@@ -73,6 +73,10 @@ private:
     bool fillsIn = !shapes.inputs.empty();
     if (fillsIn)
       openInnerDeclarations();
+    if (scope.owner && scope.owner->is("Scan"))
+      for (int i = 0; i < std::ssize(scope.inputs); ++i)
+        updateDeclaration(*scope.graph->mutable_input(i), *scope.inputs[i],
+                          fillsIn);
     if (scope.owner && scope.owner->is("Loop"))
       dropStaleCarriedShapes();
     for (int i = 0; i < std::ssize(scope.outputs); ++i) {

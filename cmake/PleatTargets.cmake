@@ -27,6 +27,8 @@ add_compile_options(
   -ffp-contract=off
   -fno-math-errno
   -Wall -Wextra -Wno-missing-field-initializers
+  # g++ takes the unused room of an absl::InlinedVector for a value that is read.
+  "$<$<CXX_COMPILER_ID:GNU>:-Wno-maybe-uninitialized;-Wno-uninitialized>"
   $<$<BOOL:${PLEAT_WERROR}>:-Werror>
   "$<$<CXX_COMPILER_ID:Clang>:SHELL:-Xclang -fno-pch-timestamp>")
 
@@ -63,10 +65,22 @@ function(pleat_use_mlir target)
   target_compile_options(${target} PRIVATE ${CMAKE_CXX_COMPILE_OPTIONS_PIC})
 endfunction()
 
+# With CMAKE_UNITY_BUILD, the sources of one target in one folder are compiled as
+# one file. So the headers are parsed once, by the compiler and by clang-tidy.
+function(pleat_group_by_folder target)
+  set_target_properties(${target} PROPERTIES UNITY_BUILD_MODE GROUP)
+  foreach(source IN LISTS ARGN)
+    cmake_path(GET source PARENT_PATH folder)
+    string(MAKE_C_IDENTIFIER "in_${folder}" group)
+    set_source_files_properties(${source} PROPERTIES UNITY_GROUP ${group})
+  endforeach()
+endfunction()
+
 # pleat_library(name [MLIR] SOURCES file... LINK library...)
 function(pleat_library name)
   cmake_parse_arguments(arg "MLIR" "" "SOURCES;LINK" ${ARGN})
   add_library(${name} STATIC ${arg_SOURCES})
+  pleat_group_by_folder(${name} ${arg_SOURCES})
   target_link_libraries(${name} PUBLIC ${arg_LINK})
   if(arg_MLIR)
     pleat_use_mlir(${name})
@@ -77,6 +91,7 @@ endfunction()
 function(pleat_program name)
   cmake_parse_arguments(arg "MLIR" "" "SOURCES;LINK" ${ARGN})
   add_executable(${name} ${arg_SOURCES})
+  pleat_group_by_folder(${name} ${arg_SOURCES})
   target_link_libraries(${name} PRIVATE ${arg_LINK})
   if(arg_MLIR)
     pleat_use_mlir(${name})

@@ -12,14 +12,14 @@ namespace {
 /// invalid. A constant shape operand gives static extents.
 Type inferType(const OperationState &state) {
   OwningOpRef<Operation *> op = Operation::create(state);
-  absl::StatusOr<Type> element = inferElementType(*op);
-  if (!element.ok())
+  absl::StatusOr<Type> type = inferUnshapedType(*op);
+  if (!type.ok())
     return state.types.front();
-  if (!givesTensor(*op))
-    return *element;
-  SmallValues knowledge;
-  absl::StatusOr<MaybeShape> shape = refineShape(*op, knowledge);
-  return tensorOf(shape.ok() ? *shape : shapeOf(state.types.front()), *element);
+  if (!isa<TensorType>(*type))
+    return *type;
+  MaybeShape shape =
+      SmallValues().resultShapeOf(*op).value_or(shapeOf(state.types.front()));
+  return tensorOf(shape, getElementTypeOrSelf(*type));
 }
 
 detail::MaybeAttribute listIfAny(Builder &builder, StringRef name,

@@ -4,12 +4,12 @@ pleat_library(PleatDialect MLIR
     Builders.cpp
     Constants.cpp
     Custom.cpp
+    Definitions.cpp
     Dialect.cpp
-    Evaluation.cpp
     Faulting.cpp
+    FoldHook.cpp
     Identities.cpp
-    InferElements.cpp
-    InferShapes.cpp
+    Inference.cpp
     SmallValues.cpp
     Syntax.cpp
     Types.cpp

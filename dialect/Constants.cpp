@@ -18,11 +18,13 @@ absl::StatusOr<Constant> readResource(DenseResourceElementsAttr attribute,
   std::string name = handle.getKey().str();
   AsmResourceBlob *blob = handle.getBlob();
   if (!blob)
-    return absl::NotFoundError(fmt::format("resource '{}' has no data", name));
+    return unsupported("resource '{}' has no data", name);
   if (std::ssize(blob->getData()) != constant.bytes())
-    return invalid("resource '{}' has {} bytes, but {} needs {}", name,
-                   blob->getData().size(), toString(attribute.getType()),
-                   constant.bytes());
+    return errorStatus(
+        Cause::CorruptData,
+        fmt::format("resource '{}' has {} bytes, but {} needs {}", name,
+                    blob->getData().size(), toString(attribute.getType()),
+                    constant.bytes()));
   constant.data = blob->getData().data();
   if (attribute.getContext()->getLoadedDialect<PleatDialect>())
     constant.storage = Blobs::of(attribute.getContext()).storageOf(handle);

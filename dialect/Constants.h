@@ -3,35 +3,12 @@
 #define PLEAT_DIALECT_CONSTANTS_H
 
 #include "dialect/Types.h"
-#include "eval/Graph.h"
+#include "eval/graph/Constant.h"
 
 #include "mlir/IR/BuiltinAttributes.h"
 #include "mlir/IR/Value.h"
 
 namespace pleat {
-
-/// One value for every element, or row-major data with a byte for each bool.
-struct Constant {
-  ElementType type = ElementType::Bool;
-  Shape shape;
-  std::optional<Element> splat;
-  const void *data = nullptr;
-  /// Keeps `data` alive, unless the context does.
-  std::shared_ptr<void> storage;
-
-  static Constant of(const Node &known) {
-    return {known.type, known.shape, known.splat, known.data, known.storage};
-  }
-  [[nodiscard]] int64_t count() const { return *elementCount(shape); }
-  [[nodiscard]] int64_t bytes() const { return count() * byteWidth(type); }
-  [[nodiscard]] Element at(int64_t position) const {
-    return splat ? *splat : Element::load(type, data, position);
-  }
-  NodeId addTo(Graph &graph) const {
-    return splat ? graph.splat(*splat, shape)
-                 : graph.constant(type, shape, data, storage);
-  }
-};
 
 /// An integer, a float, a `dense` or a `dense_resource` of a supported type.
 bool isSupportedConstant(mlir::Attribute attribute);
@@ -39,8 +16,8 @@ bool isSupportedConstant(mlir::Attribute attribute);
 /// The attribute of any `ConstantLike` op, if it is a supported one.
 mlir::TypedAttr constantAttributeOf(mlir::Value value);
 
-/// Reads a supported constant, copying only bit-packed bools. A missing blob
-/// gives `NotFound`, and one of the wrong size `InvalidArgument`.
+/// Reads a supported constant, copying only bit-packed bools. A missing blob is
+/// `Unsupported`, and one of the wrong size `CorruptData`.
 absl::StatusOr<Constant> readConstant(mlir::TypedAttr attribute);
 
 /// The one value of a constant scalar or splat.

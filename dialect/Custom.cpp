@@ -11,9 +11,6 @@ using namespace mlir;
 namespace pleat {
 namespace {
 
-/// A larger splat is not expanded for the sake of a shape function.
-constexpr int64_t kMaxQueriedSplatElements = int64_t{1} << 16;
-
 int64_t integerOf(IntegerAttr integer) {
   const APInt &value = integer.getValue();
   return (integer.getType().isUnsignedInteger() || value.getBitWidth() == 1
@@ -98,35 +95,19 @@ struct AttributeMaker {
   }
   Made operator()(const Tensor &tensor) {
     PLEAT_TRY(tensor.check());
-    Graph graph;
-    PLEAT_TRY_ASSIGN(NodeId node, addTensor(graph, tensor));
-    return makeDense(typeFor(builder.getContext(), tensor.spec()),
-                     Constant::of(graph[node]));
+    PLEAT_TRY_ASSIGN(Constant constant, toConstant(tensor));
+    return makeDense(typeFor(builder.getContext(), tensor.spec()), constant);
   }
 
   Builder builder;
 };
 
-std::optional<Tensor> knownValueOf(Value value, const TensorSpec &spec,
-                                   Knowledge &knowledge) {
-  if (TypedAttr attribute = constantAttributeOf(value)) {
-    absl::StatusOr<Constant> constant = readConstant(attribute);
-    if (!constant.ok() ||
-        (constant->splat && constant->count() > kMaxQueriedSplatElements))
-      return std::nullopt;
-    absl::StatusOr<Tensor> dense = toTensor(*constant).dense();
-    return dense.ok() ? std::optional(*dense) : std::nullopt;
-  }
-  Lanes lanes = knowledge.lanes(value);
-  if (!spec.shape || elementCount(*spec.shape) != std::ssize(lanes) ||
-      llvm::is_contained(lanes, std::nullopt))
-    return std::nullopt;
-  auto words = std::make_shared<std::vector<uint64_t>>(lanes.size());
-  int64_t width = byteWidth(spec.type);
-  for (auto [i, lane] : llvm::enumerate(lanes))
-    std::memcpy(reinterpret_cast<char *>(words->data()) + i * width,
-                &lane->bits, width);
-  return Tensor{spec.type, *spec.shape, words->data(), words};
+std::optional<Tensor> knownValueOf(Value value, SmallValues &known) {
+  std::optional<Constant> constant = known.constantOf(value);
+  if (TypedAttr attribute = constantAttributeOf(value); attribute && !constant)
+    if (absl::StatusOr<Constant> large = readConstant(attribute); large.ok())
+      constant = *large;
+  return constant ? shownToShapeFunction(toTensor(*constant)) : std::nullopt;
 }
 
 absl::StatusOr<KernelRef> kernelOf(StringRef name, FunctionType signature) {
@@ -197,13 +178,6 @@ Type typeFor(MLIRContext *context, const TensorSpec &spec) {
   return RankedTensorType::get(*spec.shape, element);
 }
 
-Tensor toTensor(const Constant &constant) {
-  if (constant.splat)
-    return Tensor::splat(toScalar(*constant.splat), constant.shape);
-  return {constant.type, toExtents(constant.shape), constant.data,
-          constant.storage};
-}
-
 FunctionType typeOf(CustomOp op) {
   return FunctionType::get(op.getContext(), op.getOperandTypes(),
                            op.getResultTypes());
@@ -223,22 +197,27 @@ absl::StatusOr<DictionaryAttr> toDictionary(MLIRContext *context,
 }
 
 ShapeQuery queryFor(ValueRange inputs, const Attributes &attributes,
-                    Knowledge &knowledge) {
+                    SmallValues &known) {
   ShapeQuery query{attributes, specsOf(inputs)};
-  for (auto [input, spec] : llvm::zip(inputs, query.inputs)) {
-    if (MaybeShape shape = knowledge.shape(input))
-      spec.shape = toExtents(*shape);
-    query.constants.push_back(knownValueOf(input, spec, knowledge));
-  }
+  for (Value input : inputs)
+    query.constants.push_back(knownValueOf(input, known));
   return query;
 }
 
-absl::StatusOr<Specs> inferOutputs(CustomOp op, Knowledge &knowledge) {
+absl::StatusOr<Specs> inferOutputs(CustomOp op, SmallValues &known) {
   PLEAT_TRY_ASSIGN(KernelRef kernel, kernelOf(op));
   PLEAT_TRY_ASSIGN(Attributes attributes, attributesOf(op.getConfigAttr()));
-  ShapeQuery query = queryFor(op.getInputs(), attributes, knowledge);
+  ShapeQuery query = queryFor(op.getInputs(), attributes, known);
   query.outputs = specsOf(op.getResultTypes());
   return inferOutputs(*kernel, std::move(query));
+}
+
+absl::StatusOr<CustomCall> callOf(CustomOp op) {
+  PLEAT_TRY_ASSIGN(KernelRef kernel, kernelOf(op));
+  PLEAT_TRY_ASSIGN(Attributes attributes, attributesOf(op.getConfigAttr()));
+  return CustomCall{std::move(kernel), std::move(attributes),
+                    specsOf(op.getOperandTypes()),
+                    specsOf(op.getResultTypes())};
 }
 
 absl::StatusOr<std::unique_ptr<KernelInstance>>

@@ -3,8 +3,8 @@
 #define PLEAT_DIALECT_CUSTOM_H
 
 #include "dialect/Constants.h"
-#include "dialect/Inference.h"
-#include "eval/CustomKernel.h"
+#include "dialect/SmallValues.h"
+#include "eval/partial/CustomCall.h"
 
 namespace pleat {
 
@@ -25,9 +25,6 @@ TensorSpec specOf(mlir::Type type);
 Specs specsOf(mlir::TypeRange types);
 mlir::Type typeFor(mlir::MLIRContext *context, const TensorSpec &spec);
 
-/// Shares the data.
-Tensor toTensor(const Constant &constant);
-
 mlir::FunctionType typeOf(CustomOp op);
 
 /// Null if there are no attributes.
@@ -36,10 +33,13 @@ absl::StatusOr<mlir::DictionaryAttr> toDictionary(mlir::MLIRContext *context,
 
 /// A query of what is known of these inputs, with no outputs.
 ShapeQuery queryFor(mlir::ValueRange inputs, const Attributes &attributes,
-                    Knowledge &knowledge);
+                    SmallValues &known);
 
 /// The outputs of a verified op. An error is a fault that it is sure to have.
-absl::StatusOr<Specs> inferOutputs(CustomOp op, Knowledge &knowledge);
+absl::StatusOr<Specs> inferOutputs(CustomOp op, SmallValues &known);
+
+/// The call that a verified op makes.
+absl::StatusOr<CustomCall> callOf(CustomOp op);
 
 /// Runs the kernel's create for the parts of a verified op. The result needs no
 /// context to stay alive.

@@ -5,7 +5,7 @@
 #include "dialect/Constants.h"
 #include "dialect/Custom.h"
 #include "dialect/Identities.h"
-#include "semantics/OpTable.h"
+#include "semantics/types/OpTable.h"
 
 #include "mlir/Bytecode/BytecodeImplementation.h"
 #include "mlir/Dialect/Tensor/IR/Tensor.h"

@@ -1,61 +1,56 @@
 #include "dialect/Faulting.h"
 
 #include "dialect/Constants.h"
-#include "dialect/Evaluation.h"
 #include "dialect/SmallValues.h"
-#include "eval/Direct.h"
-#include "eval/FloatMode.h"
 
 using namespace mlir;
 
 namespace pleat {
 namespace {
 
-bool hasStaticShape(Value value) {
-  return staticCountOf(value.getType()).has_value();
-}
-
-/// Whether two different operands meet on an axis where one has a `?`.
-bool broadcastCanFault(ValueRange operands) {
-  for (size_t i = 0; i < operands.size(); ++i) {
-    for (Value other : operands.take_front(i)) {
-      if (other == operands[i] || staticCountOf(other.getType()) == 1 ||
-          staticCountOf(operands[i].getType()) == 1)
-        continue;
-      MaybeShape a = shapeOf(operands[i].getType());
-      MaybeShape b = shapeOf(other.getType());
-      if (!a || !b)
+/// Whether the shape rule may have checks that it cannot show yet, for want of
+/// a rank or of the length of a list.
+bool hidesChecks(Operation *op, const OpDefinition &definition) {
+  auto isBroadcastWith = [](Value unranked, Value other) {
+    return other != unranked && staticCountOf(other.getType()) != 1;
+  };
+  for (auto [i, operand] : llvm::enumerate(op->getOperands())) {
+    Role role = roleOf(definition, i);
+    if (role == Role::Bounds && !staticCountOf(operand.getType()))
+      return true;
+    if (role == Role::ShapeOnly || !isa<UnrankedTensorType>(operand.getType()))
+      continue;
+    if (!kindOf(op) || !isa<UnrankedTensorType>(op->getResult(0).getType()))
+      return true;
+    for (Value other : op->getOperands())
+      if (isBroadcastWith(operand, other))
         return true;
-      for (auto [x, y] : llvm::zip(llvm::reverse(*a), llvm::reverse(*b)))
-        if (x != 1 && y != 1 && (x == kDynamic || y == kDynamic))
-          return true;
-    }
   }
   return false;
 }
 
-bool indicesCanFault(GatherOp op, SmallValues &knowledge) {
-  MaybeShape source = shapeOf(op.getX().getType());
-  Lanes indices = knowledge.lanes(op.getIndices());
-  if (!source || indices.empty())
-    return true;
-  int64_t extent = (*source)[axisOf(op, source->size())];
-  return extent == kDynamic ||
-         llvm::any_of(indices, [&](const std::optional<Element> &index) {
-           return !index || index->toIndex() < -extent ||
-                  index->toIndex() >= extent;
-         });
-}
+struct PossibleFaults {
+  bool fromShapes = false;
+  bool fromElements = false;
+};
 
-bool iotaOverflows(Operation *op, const Shape &shape) {
-  DefaultFloatMode mode;
-  Element last =
-      Element::of(std::max<int64_t>(shape[axisOf(op, shape.size())] - 1, 0));
-  return evaluateScalar(castOp(ElementType::I64,
-                               *elementTypeOf(op->getResult(0).getType()),
-                               overflowOf(op)),
-                        {&last, 1})
-      .fault.has_value();
+/// Runs the op's own rules, and sees which of their checks may fail.
+PossibleFaults possibleFaultsOf(Operation *op) {
+  OpInstance instance = instanceOf(op);
+  SmallValues known;
+  std::vector<Operand> operands = known.operandsOf(op, instance.definition);
+  SymbolicChecker &checker = known.checker();
+  checker.mayFault = false;
+  absl::StatusOr<MaybeIndices> shape = checker.orFault(
+      resultShapeOf(instance.definition, checker, operands, instance.declared));
+  PossibleFaults faults;
+  faults.fromShapes =
+      !shape.ok() || checker.mayFault || hidesChecks(op, instance.definition);
+  if (const auto *structured =
+          std::get_if<StructuredOpRef>(&instance.definition))
+    faults.fromElements =
+        shape.ok() && (*structured)->canFaultOnElements(operands, *shape);
+  return faults;
 }
 
 } // namespace
@@ -68,30 +63,14 @@ OpFacts factsOf(Operation *op) {
 }
 
 bool canFault(Operation *op) {
-  SmallValues knowledge;
-  absl::StatusOr<MaybeShape> inferred = inferShape(op, knowledge);
-  absl::StatusOr<MaybeShape> refined = refineShape(op, knowledge);
-  // A declared type that says more than the operands do is checked at run time.
-  if (!refined.ok() || *inferred != *refined)
+  if (kindOf(op) && factsOf(op).canFault)
     return true;
-
-  if (kindOf(op))
-    return broadcastCanFault(op->getOperands()) || factsOf(op).canFault;
-  if (isa<ShapeOfOp, TransposeOp, LookupOp>(op))
-    return false;
-  if (auto gather = dyn_cast<GatherOp>(op))
-    return indicesCanFault(gather, knowledge);
-  if (!hasKnownBounds(op, knowledge))
-    return true;
-  if (isa<IotaOp>(op))
-    return iotaOverflows(op, **refined);
-  return !isa<SliceOp>(op) && !llvm::all_of(op->getOperands(), hasStaticShape);
+  PossibleFaults faults = possibleFaultsOf(op);
+  return faults.fromShapes || faults.fromElements;
 }
 
 bool canFaultOnElements(Operation *op) {
-  if (kindOf(op))
-    return factsOf(op).canFault;
-  return isa<GatherOp, IotaOp>(op) && canFault(op);
+  return kindOf(op) ? factsOf(op).canFault : possibleFaultsOf(op).fromElements;
 }
 
 Speculation::Speculatability detail::speculatability(Operation *op) {

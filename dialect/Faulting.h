@@ -3,7 +3,7 @@
 #define PLEAT_DIALECT_FAULTING_H
 
 #include "dialect/Inference.h"
-#include "semantics/Trace.h"
+#include "semantics/machines/Trace.h"
 
 namespace pleat {
 

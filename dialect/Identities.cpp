@@ -1,10 +1,9 @@
 #include "dialect/Identities.h"
 
 #include "dialect/Constants.h"
-#include "dialect/Evaluation.h"
 #include "dialect/Faulting.h"
 #include "dialect/SmallValues.h"
-#include "eval/FloatMode.h"
+#include "eval/kernels/FloatMode.h"
 
 #include "mlir/IR/TypeUtilities.h"
 
@@ -161,13 +160,23 @@ Value transposeIdentity(TransposeOp op, RewriterBase &rewriter) {
   if (!inner || canFault(inner) || canFault(op) ||
       inner.getPermutation().size() != op.getPermutation().size())
     return nullptr;
-  Shape both = *transposeShape(inner.getPermutation(), op.getPermutation());
+  Shape both;
+  for (int64_t axis : op.getPermutation())
+    both.push_back(inner.getPermutation()[axis]);
   if (llvm::is_sorted(both) && inner.getX().getType() == op.getType())
     return inner.getX();
   auto merged =
       TransposeOp::create(rewriter, op.getLoc(), inner.getX(), asArray(both));
   merged.getResult().setType(op.getType());
   return merged;
+}
+
+bool hasUnitSteps(SliceOp op) {
+  auto isOne = [](int64_t step) { return step == 1; };
+  if (op.getBounds().size() < 3)
+    return llvm::all_of(op.getStep().value_or(ArrayRef<int64_t>()), isOne);
+  return llvm::all_of(toShape(SmallValues().entriesOf(op.getBounds().back())),
+                      isOne);
 }
 
 Value layoutIdentity(Operation *op, RewriterBase &rewriter) {
@@ -182,14 +191,9 @@ Value layoutIdentity(Operation *op, RewriterBase &rewriter) {
       canFault(op))
     return nullptr;
   Value x = op->getOperand(0);
-  if (auto slice = dyn_cast<SliceOp>(op)) {
-    // x[:] -> x
-    SmallValues knowledge;
-    auto axes = sliceAxesOf(slice, shapeOf(type)->size(), knowledge);
-    return llvm::all_of(*axes, [](const SliceAxis &a) { return a.step == 1; })
-               ? x
-               : nullptr;
-  }
+  // x[:] -> x
+  if (auto slice = dyn_cast<SliceOp>(op))
+    return hasUnitSteps(slice) ? x : nullptr;
   // reshape(x) to its own shape -> x; and likewise broadcast_to
   if (x.getType() == type)
     return x;
@@ -219,7 +223,7 @@ Value shapeIdentity(ShapeOfOp op, RewriterBase &rewriter) {
 }
 
 /// The operands that `result` may no longer depend on.
-OperandRange droppedOperands(Operation *op, Value result) {
+SmallVector<Value> droppedOperands(Operation *op, Value result) {
   if (isa<SelectOp, ShapeOfOp>(op) || constantAttributeOf(result))
     return op->getOperands();
   return boundsOf(op);

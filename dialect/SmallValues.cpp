@@ -1,12 +1,8 @@
 #include "dialect/SmallValues.h"
 
 #include "dialect/Constants.h"
-#include "dialect/Evaluation.h"
-#include "eval/Direct.h"
-#include "eval/Evaluator.h"
-#include "eval/FloatMode.h"
+#include "semantics/Errors.h"
 
-#include "mlir/Dialect/Tensor/IR/Tensor.h"
 #include "llvm/Support/SaveAndRestore.h"
 
 using namespace mlir;
@@ -19,133 +15,105 @@ constexpr int kMaxDepth = 16;
 
 bool isSmall(Value value) {
   std::optional<int64_t> count = staticCountOf(value.getType());
-  return count && *count <= kMaxRank && elementTypeOf(value.getType());
-}
-
-Lanes extentsOf(Value tensor) {
-  Lanes lanes;
-  for (int64_t extent : shapeOf(tensor.getType()).value_or(Shape()))
-    lanes.push_back(extent == kDynamic ? std::nullopt
-                                       : std::optional(Element::of(extent)));
-  return lanes;
-}
-
-Lanes pick(const Lanes &from, const Lanes &index) {
-  if (index.size() != 1 || !index.front() ||
-      static_cast<uint64_t>(index.front()->toIndex()) >= from.size())
-    return {};
-  return {from[index.front()->toIndex()]};
+  return count && *count <= kMaxSymbolicElements &&
+         elementTypeOf(value.getType());
 }
 
 } // namespace
 
-Lanes SmallValues::allLanes(Value value) {
-  Lanes all = lanes(value);
-  all.resize(*staticCountOf(value.getType()));
-  return all;
-}
-
-Lanes SmallValues::lanes(Value value) {
+PartialValue SmallValues::valueOf(Value value) {
   if (auto entry = known.find(value); entry != known.end())
     return entry->second;
+  auto unknown = [&] {
+    return values.runTime(*elementTypeOf(value.getType()),
+                          shapeOf(value.getType()));
+  };
   Operation *op = value.getDefiningOp();
-  if (!op || op->getNumResults() != 1 || !isSmall(value) || depth == kMaxDepth)
-    return {};
+  if (op && depth == kMaxDepth)
+    return unknown();
   llvm::SaveAndRestore deeper(depth, depth + 1);
-  int64_t count = *staticCountOf(value.getType());
-  Lanes result = compute(op, count);
-  if (std::ssize(result) != count)
-    result.clear();
+  std::optional<PartialValue> computed = op ? compute(op) : std::nullopt;
+  PartialValue result = computed ? *computed : unknown();
   return known[value] = result;
 }
 
-Lanes SmallValues::compute(Operation *op, int64_t count) {
-  Lanes result;
-  if (TypedAttr attribute = constantAttributeOf(op->getResult(0))) {
-    if (absl::StatusOr<Constant> constant = readConstant(attribute);
-        constant.ok())
-      for (int64_t i = 0; i < count; ++i)
-        result.push_back(constant->at(i));
-    return result;
+std::optional<PartialValue> SmallValues::compute(Operation *op) {
+  if (op->getNumResults() != 1)
+    return std::nullopt;
+  Value result = op->getResult(0);
+  if (!isSmall(result)) {
+    if (!values.followsExtents || staticCountOf(result.getType()) ||
+        !hasDefinition(op))
+      return std::nullopt;
+    absl::StatusOr<MaybeIndices> shape = applyShapeRule(op);
+    if (!shape.ok())
+      return std::nullopt;
+    return values.runTime(*elementTypeOf(result.getType()), *shape);
   }
-  if (isa<ShapeOfOp>(op))
-    return extentsOf(op->getOperand(0));
-  if (auto dim = dyn_cast<tensor::DimOp>(op))
-    return pick(extentsOf(dim.getSource()), lanes(dim.getIndex()));
-  if (!llvm::all_of(op->getOperands(), isSmall))
-    return {};
 
-  if (auto extract = dyn_cast<tensor::ExtractOp>(op)) {
-    if (extract.getIndices().size() != 1)
-      return extract.getIndices().empty() ? lanes(extract.getTensor())
-                                          : Lanes();
-    return pick(lanes(extract.getTensor()), lanes(extract.getIndices()[0]));
+  if (TypedAttr attribute = constantAttributeOf(result)) {
+    absl::StatusOr<Constant> constant = readConstant(attribute);
+    return constant.ok() ? std::optional(values.constant(*constant))
+                         : std::nullopt;
   }
-  if (isa<tensor::FromElementsOp, tensor::CastOp>(op)) {
-    for (Value operand : op->getOperands())
-      result.append(allLanes(operand));
-    return result;
-  }
-  if (!isValueOp(op) || isa<LookupOp>(op) || !refineShape(op, *this).ok())
-    return {};
-  return kindOf(op) ? computeElementwise(op, count) : computeLayout(op, count);
+  // A mapping may have built an op that its importer has yet to refuse.
+  if (!hasDefinition(op) || (isValueOp(op) && !inferUnshapedType(op).ok()))
+    return std::nullopt;
+  PartialValues operands;
+  for (Value operand : op->getOperands())
+    operands.push_back(valueOf(operand));
+  absl::StatusOr<PartialValue> value =
+      values.applyToElements(instanceOf(op), operands);
+  return value.ok() ? std::optional(*value) : std::nullopt;
 }
 
-Lanes SmallValues::computeElementwise(Operation *op, int64_t count) {
-  SmallVector<Lanes, kMaxArity> operands;
-  for (Value operand : op->getOperands()) {
-    size_t size = operands.emplace_back(lanes(operand)).size();
-    if (size != 1 && std::cmp_not_equal(size, count))
-      return {};
-  }
-  DefaultFloatMode mode;
-  TypedOp typed = typedOpOf(op);
-  Lanes result(count);
-  for (int64_t i = 0; i < count; ++i) {
-    SmallVector<Element, kMaxArity> values;
-    for (const Lanes &operand : operands)
-      if (const std::optional<Element> &lane = operand[i % operand.size()])
-        values.push_back(*lane);
-    if (values.size() != operands.size())
-      continue;
-    if (ScalarResult lane = evaluateScalar(typed, values); !lane.fault)
-      result[i] = lane.value;
-  }
-  return result;
+Symbols SmallValues::elementsOf(Value value) {
+  if (!isSmall(value))
+    return {};
+  return values.elementsOf(valueOf(value)).value_or(Symbols());
 }
 
-/// Evaluates the op twice, with 0 and then 1 in the unknown lanes. A layout op
-/// only moves elements, so those that agree are the known ones.
-Lanes SmallValues::computeLayout(Operation *op, int64_t count) {
-  if (auto gather = dyn_cast<GatherOp>(op);
-      gather && llvm::is_contained(allLanes(gather.getIndices()), std::nullopt))
-    return {};
-  absl::StatusOr<MaybeShape> shape = inferShape(op, *this);
-  if (*shape != shapeOf(op->getResult(0).getType()) ||
-      !hasKnownBounds(op, *this))
-    return {};
+Indices SmallValues::entriesOf(Value list) {
+  return isSmall(list) ? values.entriesOf(valueOf(list)) : Indices();
+}
 
-  Lanes result(count);
-  for (uint64_t filler : {0, 1}) {
-    Graph graph;
-    SmallVector<NodeId> operands;
-    for (Value operand : op->getOperands()) {
-      ElementType type = *elementTypeOf(operand.getType());
-      auto bytes = std::make_shared<std::string>();
-      for (const std::optional<Element> &lane : allLanes(operand))
-        bytes->append(lane.value_or(Element{type, filler}).bytes());
-      operands.push_back(graph.constant(type, *shapeOf(operand.getType()),
-                                        bytes->data(), bytes));
-    }
-    NodeId node = addToGraph(graph, op, operands, **shape, *this);
-    if (!Evaluator(graph).evaluate({&node, 1}))
-      return {};
-    for (int64_t i = 0; i < count; ++i)
-      result[i] = filler == 0 || result[i] == graph[node].at(i)
-                      ? std::optional(graph[node].at(i))
-                      : std::nullopt;
+std::optional<Constant> SmallValues::constantOf(Value value) {
+  if (!isSmall(value))
+    return std::nullopt;
+  PartialValue found = valueOf(value);
+  return values.isKnown(found) ? std::optional(values.valueOf(found))
+                               : std::nullopt;
+}
+
+std::vector<Operand> SmallValues::operandsOf(Operation *op,
+                                             const OpDefinition &definition) {
+  std::vector<Operand> operands(op->getNumOperands());
+  for (auto [i, operand, value] :
+       llvm::enumerate(operands, op->getOperands())) {
+    if (MaybeShape shape = shapeOf(value.getType()); shape && isStatic(*shape))
+      operand.shape = checker().indicesOf(*shape);
+    else
+      operand.shape = values.shapeOf(valueOf(value));
+    Role role = roleOf(definition, i);
+    if (role == Role::Bounds || role == Role::Indices)
+      operand.entries = entriesOf(value);
+    // The type of a list may not tell the length that its shape does.
+    if (role == Role::Bounds && !staticCountOf(value.getType()))
+      operand.entries = values.entriesOf(valueOf(value));
   }
-  return result;
+  return operands;
+}
+
+absl::StatusOr<MaybeIndices> SmallValues::applyShapeRule(Operation *op) {
+  OpInstance instance = instanceOf(op);
+  std::vector<Operand> operands = operandsOf(op, instance.definition);
+  return checker().orFault(pleat::resultShapeOf(instance.definition, checker(),
+                                                operands, instance.declared));
+}
+
+absl::StatusOr<MaybeShape> SmallValues::resultShapeOf(Operation *op) {
+  PLEAT_TRY_ASSIGN(MaybeIndices shape, applyShapeRule(op));
+  return toShape(shape);
 }
 
 } // namespace pleat

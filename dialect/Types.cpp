@@ -88,6 +88,21 @@ TensorType tensorOf(const MaybeShape &shape, Type element) {
   return RankedTensorType::get(asArray(*shape), element);
 }
 
+Type joinTypes(Type a, Type b) {
+  if (a == b)
+    return a;
+  MaybeShape shape = shapeOf(a);
+  MaybeShape other = shapeOf(b);
+  if (shape && other && shape->size() == other->size()) {
+    for (auto [extent, otherExtent] : llvm::zip(*shape, *other))
+      if (extent != otherExtent)
+        extent = kDynamic;
+  } else {
+    shape.reset();
+  }
+  return tensorOf(shape, cast<TensorType>(a).getElementType());
+}
+
 std::optional<int64_t> staticCountOf(Type type) {
   MaybeShape shape = shapeOf(type);
   return shape ? elementCount(*shape) : std::nullopt;

@@ -2,15 +2,12 @@
 #ifndef PLEAT_DIALECT_TYPES_H
 #define PLEAT_DIALECT_TYPES_H
 
-#include "semantics/ElementTypes.h"
-#include "semantics/Shapes.h"
+#include "semantics/shapes/Shapes.h"
+#include "semantics/types/ElementTypes.h"
 
 #include "mlir/IR/BuiltinTypes.h"
 
 namespace pleat {
-
-/// Nothing for an unranked tensor.
-using MaybeShape = std::optional<Shape>;
 
 /// The element type of a scalar or a tensor, if the dialect has it.
 std::optional<ElementType> elementTypeOf(mlir::Type type);
@@ -25,6 +22,10 @@ mlir::Type mlirTypeOf(mlir::MLIRContext *context, ElementType type);
 MaybeShape shapeOf(mlir::Type type);
 
 mlir::TensorType tensorOf(const MaybeShape &shape, mlir::Type element);
+
+/// What two types of one value's alternatives have in common. They are equal,
+/// or both tensors.
+mlir::Type joinTypes(mlir::Type a, mlir::Type b);
 
 /// The element count of a scalar or of a static tensor.
 std::optional<int64_t> staticCountOf(mlir::Type type);

@@ -47,19 +47,24 @@ LogicalResult detail::verify(Operation *op) {
   if (failed(verifyOrder(op)))
     return failure();
   Type declared = op->getResult(0).getType();
-  absl::StatusOr<Type> element = inferElementType(op);
-  if (!element.ok())
-    return op->emitOpError(messageOf(element.status()));
-  if (!matches(op, *element, getElementTypeOrSelf(declared)))
-    return op->emitOpError() << "gives elements of " << toString(*element)
+  absl::StatusOr<Type> inferred = inferUnshapedType(op);
+  if (faultOf(inferred.status()))
+    return op->emitError(messageOf(inferred.status()));
+  if (!inferred.ok())
+    return op->emitOpError(messageOf(inferred.status()));
+  Type element = getElementTypeOrSelf(*inferred);
+  if (!matches(op, element, getElementTypeOrSelf(declared)))
+    return op->emitOpError() << "gives elements of " << toString(element)
                              << ", but is declared as " << toString(declared);
-  if (givesTensor(op) != isa<TensorType>(declared))
+  bool givesTensor = isa<TensorType>(*inferred);
+  if (givesTensor != isa<TensorType>(declared))
     return op->emitOpError()
-           << "gives a " << (givesTensor(op) ? "tensor" : "bare scalar")
+           << "gives a " << (givesTensor ? "tensor" : "bare scalar")
            << ", but is declared as " << toString(declared);
+  if (kindOf(op) && !givesTensor)
+    return success();
 
-  Knowledge types;
-  absl::Status shape = refineShape(op, types).status();
+  absl::Status shape = inferShape(op, op->getOperandTypes()).status();
   return shape.ok() ? success() : op->emitError(messageOf(shape));
 }
 

@@ -1,57 +1,66 @@
 pleat_library(PleatPasses MLIR
   SOURCES
     Pipelines.cpp
-    fold/CustomCalls.cpp
-    fold/Decide.cpp
-    fold/DonorBlobs.cpp
-    fold/Find.cpp
+    analysis/BlockGraph.cpp
+    analysis/CallOrder.cpp
+    analysis/ConstantAnalysis.cpp
+    analysis/ControlFlow.cpp
+    analysis/OpReader.cpp
+    analysis/RegionReader.cpp
+    analysis/ValueFacts.cpp
+    fold/Branches.cpp
     fold/Fold.cpp
-    fold/Scalars.cpp
+    fold/FoldInPlace.cpp
+    fold/ModuleFolder.cpp
+    fold/ReusableBlobs.cpp
     fold/Store.cpp
-    import/Arith.cpp
-    import/BoolText.cpp
     import/Expansions.cpp
     import/Expr.cpp
-    import/FoldInPlace.cpp
     import/Import.cpp
     import/Importer.cpp
-    import/Math.cpp
-    import/NodeBuilder.cpp
-    import/OpaqueDialects.cpp
-    import/SourceGraph.cpp
     import/SourceText.cpp
-    import/StableHlo.cpp
-    import/StableHloAttributes.cpp
-    import/StableHloLayout.cpp
-    import/StableHloOp.cpp
-    import/StableHloReductions.cpp
-    import/StableHloStructure.cpp
-    import/StableHloWindows.cpp
-    import/Structured.cpp
-    import/Tosa.cpp
+    import/arith/Arith.cpp
+    import/arith/Math.cpp
+    import/linalg/Structured.cpp
+    import/stablehlo/Attributes.cpp
+    import/stablehlo/BoolText.cpp
+    import/stablehlo/HloOp.cpp
+    import/stablehlo/Layout.cpp
+    import/stablehlo/OpaqueDialects.cpp
+    import/stablehlo/Reductions.cpp
+    import/stablehlo/StableHlo.cpp
+    import/stablehlo/Structure.cpp
+    import/stablehlo/Windows.cpp
+    import/tosa/Tosa.cpp
     lower/Abi.cpp
-    lower/ArithTracer.cpp
     lower/CallDepth.cpp
-    lower/Divisions.cpp
-    lower/EmitMemory.cpp
-    lower/EmitStatus.cpp
-    lower/ForeignFloats.cpp
-    lower/Fusion.cpp
-    lower/Globals.cpp
-    lower/Group.cpp
-    lower/Layout.cpp
-    lower/LoopNest.cpp
-    lower/LowerControl.cpp
-    lower/LowerCustom.cpp
-    lower/LowerForeign.cpp
-    lower/LowerLayout.cpp
     lower/LowerPasses.cpp
-    lower/LowerTensor.cpp
-    lower/Prepare.cpp
     lower/ToLinalg.cpp
-    lower/ToLlvm.cpp
-    lower/ToLoops.cpp
-    lower/Values.cpp
+    lower/cpu/CpuKernel.cpp
+    lower/cpu/LoopNest.cpp
+    lower/cpu/ToLlvm.cpp
+    lower/cpu/ToLoops.cpp
+    lower/emit/ArithTracer.cpp
+    lower/emit/Context.cpp
+    lower/emit/Elements.cpp
+    lower/emit/Globals.cpp
+    lower/emit/Memory.cpp
+    lower/emit/Status.cpp
+    lower/emit/ValueViews.cpp
+    lower/emit/View.cpp
+    lower/foreign/Divisions.cpp
+    lower/foreign/ForeignFloats.cpp
+    lower/foreign/Prepare.cpp
+    lower/kernels/Fusion.cpp
+    lower/kernels/Kernel.cpp
+    lower/ops/Block.cpp
+    lower/ops/ControlFlow.cpp
+    lower/ops/Custom.cpp
+    lower/ops/Functions.cpp
+    lower/ops/Linalg.cpp
+    lower/ops/Opaque.cpp
+    lower/ops/Structured.cpp
+    lower/ops/Tensor.cpp
     shapes/InferShapes.cpp
     shapes/ShapeArithmetic.cpp
     simplify/Inline.cpp

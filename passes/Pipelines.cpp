@@ -1,6 +1,6 @@
 // The default pipeline, and the registration of all passes and dialects.
 #include "passes/Dialects.h"
-#include "passes/import/OpaqueDialects.h"
+#include "passes/import/stablehlo/OpaqueDialects.h"
 #include "passes/support/FoldFlags.h"
 #include "passes/support/ModulePass.h"
 #include "pleat/Passes.h"

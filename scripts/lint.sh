@@ -12,4 +12,4 @@ files '*.sh' .ci/run | xargs -0 shellcheck
 ruff check .
 ruff format --check .
 files '*.py' ':!test/' | xargs -0 mypy
-run-clang-tidy-22 -quiet -hide-progress -p build -j "$(getconf _NPROCESSORS_ONLN)" "^$PWD/(?!build/)"
+run-clang-tidy-22 -quiet -hide-progress -p build -j "$(getconf _NPROCESSORS_ONLN)"

@@ -1,5 +1,5 @@
 // Loads the dialect and the passes into a stock `mlir-opt`.
-#include "passes/import/OpaqueDialects.h"
+#include "passes/import/stablehlo/OpaqueDialects.h"
 #include "pleat/Dialect.h"
 #include "pleat/Eval.h"
 #include "pleat/Passes.h"

@@ -174,6 +174,9 @@ int main(int argc, char **argv) {
       "max-total-growth", cl::init(defaults.maxTotalGrowth),
       cl::value_desc("bytes"), cl::desc("What all results together may add"),
       own);
+  cl::opt<uint64_t> maxSteps(
+      "max-steps", cl::init(defaults.maxSteps), cl::value_desc("steps"),
+      cl::desc("The work that evaluating Loop and Scan may take"), own);
   cl::opt<bool> foldDequantize(
       "fold-dequantize", cl::desc("Also fold DequantizeLinear of a weight"),
       own);
@@ -195,7 +198,8 @@ int main(int argc, char **argv) {
                      int64_t(std::min<uint64_t>(maxTotalGrowth, INT64_MAX)),
                  .floatFaults = floatFaults,
                  .explain = explain,
-                 .foldDequantize = foldDequantize};
+                 .foldDequantize = foldDequantize,
+                 .maxSteps = int64_t(std::min<uint64_t>(maxSteps, INT64_MAX))};
   job.shapes.isTrusting = trustShapes;
   absl::Status status = run(job, command, shapes);
   (isStandardOutput(output) ? llvm::errs() : llvm::outs()) << job.report;

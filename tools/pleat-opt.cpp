@@ -1,7 +1,7 @@
 // `mlir-opt`, with the pleat dialect and passes.
 #include "passes/Dialects.h"
-#include "passes/import/BoolText.h"
 #include "passes/import/SourceText.h"
+#include "passes/import/stablehlo/BoolText.h"
 #include "pleat/Passes.h"
 #include "semantics/Errors.h"
 #include "tools/support/CommandLine.h"

@@ -64,6 +64,7 @@ typedef struct PleatFoldOptions {
   PleatReport floatFaults;
   bool explain;
   bool foldDequantize;
+  int64_t maxSteps;
 } PleatFoldOptions;
 
 /// Fills in the defaults. `structSize` is `sizeof(PleatFoldOptions)`.
@@ -124,6 +125,9 @@ PleatStatus *pleatBuildSlice(PleatBuilder *builder, PleatValue x,
                              PleatValue start, PleatValue stop,
                              const PleatValue *step, const int64_t *axes,
                              size_t axisCount, PleatValue *result);
+PleatStatus *pleatBuildUpdateSlice(PleatBuilder *builder, PleatValue x,
+                                   PleatValue update, PleatValue start,
+                                   PleatValue *result);
 PleatStatus *pleatBuildGather(PleatBuilder *builder, PleatValue x,
                               PleatValue indices, int64_t axis,
                               PleatValue *result);
@@ -140,6 +144,43 @@ PleatStatus *pleatBuildCustom(PleatBuilder *builder, const char *name,
                               const PleatSpec *specs, PleatValue *outputs,
                               size_t outputCount);
 
+/// Builds a body, with the builder of the call that it was given to. It fills
+/// all of `results`, or returns an error, which that call takes over and
+/// returns.
+typedef PleatStatus *(*PleatBodyFn)(void *userData, PleatBuilder *builder,
+                                    const PleatValue *arguments,
+                                    size_t argumentCount, PleatValue *results,
+                                    size_t resultCount);
+
+/// The bodies are given no arguments.
+PleatStatus *pleatBuildIf(PleatBuilder *builder, PleatValue condition,
+                          PleatBodyFn thenBody, PleatBodyFn elseBody,
+                          void *userData, PleatValue *results,
+                          size_t resultCount);
+/// `body` is given the counter, and then the carried values. `initial` and
+/// `results` have `count` entries. So has `carried`, the carried values' types,
+/// which may be null if they keep those of `initial`.
+PleatStatus *pleatBuildFor(PleatBuilder *builder, PleatValue first,
+                           PleatValue end, PleatValue step,
+                           const PleatValue *initial, const PleatSpec *carried,
+                           size_t count, PleatBodyFn body, void *userData,
+                           PleatValue *results);
+/// Both are given the carried values, and `goesOn` gives one bool.
+PleatStatus *pleatBuildWhile(PleatBuilder *builder, const PleatValue *initial,
+                             const PleatSpec *carried, size_t count,
+                             PleatBodyFn goesOn, PleatBodyFn body,
+                             void *userData, PleatValue *results);
+/// Adds a private function. With a null `body` it is only declared, so that
+/// another can call it before it is defined.
+PleatStatus *pleatBuildFunction(PleatBuilder *builder, const char *name,
+                                const PleatSpec *arguments,
+                                size_t argumentCount, const PleatSpec *results,
+                                size_t resultCount, PleatBodyFn body,
+                                void *userData);
+PleatStatus *pleatBuildCall(PleatBuilder *builder, const char *function,
+                            const PleatValue *arguments, size_t argumentCount,
+                            PleatValue *results, size_t resultCount);
+
 PleatStatus *pleatBuilderSpecOf(const PleatBuilder *builder, PleatValue value,
                                 PleatSpec *spec);
 /// One element of a value that has at most `PLEAT_MAX_RANK`. Writes `element`
@@ -151,8 +192,8 @@ PleatStatus *pleatBuilderKnownElement(const PleatBuilder *builder,
 PleatStatus *pleatBuilderEvaluate(const PleatBuilder *builder, PleatValue value,
                                   const PleatFoldOptions *options,
                                   PleatTensor **constant);
-/// Makes a program of one function, `main`. `used` are the values that feed
-/// run-time ops of the frontend's own. The builder can go on.
+/// Makes a program whose public function is `main`. `used` are the values that
+/// feed run-time ops of the frontend's own. The builder can go on.
 PleatStatus *pleatBuilderFinish(const PleatBuilder *builder,
                                 const PleatValue *results, size_t resultCount,
                                 const PleatValue *used, size_t usedCount,

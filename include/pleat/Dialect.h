@@ -15,9 +15,12 @@
 #include "mlir/Interfaces/InferTypeOpInterface.h"
 #include "mlir/Interfaces/SideEffectInterfaces.h"
 
+#include <memory>
 #include <optional>
 
 namespace pleat {
+
+class StructuredOp;
 
 void registerPleatDialect(mlir::DialectRegistry &registry);
 
@@ -37,6 +40,11 @@ mlir::LogicalResult verify(mlir::Operation *op);
 mlir::OpFoldResult fold(mlir::Operation *op,
                         llvm::ArrayRef<mlir::Attribute> operands);
 mlir::Speculation::Speculatability speculatability(mlir::Operation *op);
+/// Fails for `cast` and `bitcast`, which have to be told their type.
+mlir::LogicalResult inferReturnType(OpKind kind,
+                                    std::optional<mlir::Location> location,
+                                    mlir::ValueRange operands,
+                                    llvm::SmallVectorImpl<mlir::Type> &types);
 
 using MaybeAttribute = std::optional<mlir::NamedAttribute>;
 void build(mlir::OperationState &state, mlir::ValueRange operands,

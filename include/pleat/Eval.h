@@ -17,6 +17,11 @@ std::string_view version();
 absl::StatusCode codeOf(FaultKind kind);
 std::optional<FaultKind> faultOf(const absl::Status &status);
 
+/// An `InvalidArgument` that says that an input may well be right, but is not
+/// for Pleat to evaluate.
+absl::Status unsupportedError(std::string_view reason);
+bool isUnsupported(const absl::Status &status);
+
 /// The op with this mnemonic, such as "floordiv".
 std::optional<OpKind> findOp(std::string_view mnemonic);
 

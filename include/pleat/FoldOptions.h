@@ -37,6 +37,9 @@ struct FoldOptions {
   bool releaseInputs = false;
   /// The one function that counts as public for `OnFault::Auto`, if not all do.
   std::string entry;
+  /// The work that evaluating loops and calls may take, all of them together. A
+  /// step is one op on scalars, one trip or one call; tensors cost more.
+  int64_t maxSteps = int64_t{1} << 24;
 };
 
 } // namespace pleat

@@ -2,88 +2,75 @@
 #ifndef PLEAT_GRAPHBUILDER_H
 #define PLEAT_GRAPHBUILDER_H
 
-#include "pleat/Eval.h"
 #include "pleat/Program.h"
+#include "pleat/TensorBuilder.h"
+
+#include <absl/functional/function_ref.h>
 
 namespace pleat {
 
-/// A value of one builder, or the reason why it could not be built. An op on a
-/// failed value fails in the same way, so one check serves a whole expression,
-/// and the builder can go on after it.
-class Value {
-public:
-  /// No value, which is an error wherever one is needed.
-  Value() = default;
-
-  [[nodiscard]] bool ok() const { return builder != nullptr; }
-  [[nodiscard]] absl::Status status() const;
-  /// Counts from 0 in the order of building. Only for a value that is `ok`.
-  [[nodiscard]] uint32_t id() const { return index; }
-
-private:
-  friend class GraphBuilder;
-  friend class Program;
-
-  std::shared_ptr<const void> builder;
-  uint32_t index = 0;
-  absl::Status error;
-};
-
-/// The ops mean what docs/semantics.md says.
-class GraphBuilder {
+/// `TensorBuilder` has the ops. This adds inputs, control flow and functions.
+class GraphBuilder : public TensorBuilder {
 public:
   explicit GraphBuilder(const Context &context);
   GraphBuilder(GraphBuilder &&) noexcept;
   GraphBuilder &operator=(GraphBuilder &&) noexcept;
-  ~GraphBuilder();
+  ~GraphBuilder() override;
 
   /// Gives its location to all that is built from now on.
   GraphBuilder &at(const SourceLocation &location);
 
   /// Adds an argument to the function.
   Value input(const TensorSpec &spec);
-  /// A bare scalar.
-  Value constant(Scalar value);
-  /// Shares the data of a large tensor, at whatever address it is. Data without
-  /// an owner must outlive the builder, its programs and the tensors read from
-  /// them.
-  Value constant(const Tensor &value);
-
-  /// Any elementwise op.
-  Value apply(OpKind op, absl::Span<const Value> operands,
-              const OpModes &modes = {});
-  Value cast(const Value &x, ElementType to,
-             std::optional<Overflow> overflow = {});
-  Value lookup(const Value &table, const Value &q);
-
-  // A shape or a bound is a 1-D integer tensor.
-  Value shapeOf(const Value &x);
-  Value iota(ElementType type, const Value &shape, int64_t axis,
-             std::optional<Overflow> overflow = {});
-  Value broadcastTo(const Value &x, const Value &shape);
-  Value reshape(const Value &x, const Value &shape);
-  Value transpose(const Value &x, ExtentsRef permutation);
-  Value concat(absl::Span<const Value> pieces, int64_t axis);
-  /// The steps default to 1, and the axes to the leading ones.
-  Value slice(const Value &x, const Value &start, const Value &stop,
-              const std::optional<Value> &step = {}, ExtentsRef axes = {});
-  Value gather(const Value &x, const Value &indices, int64_t axis);
-  /// A constant shape or bound, for the ops above.
-  Value list(ExtentsRef values);
-
-  /// Adds to what is known of a tensor's shape. An extent may be `kDynamic`.
-  Value assumeShape(const Value &x, ExtentsRef shape);
+  Value constant(Scalar value) override;
+  Value constant(const Tensor &value) override;
+  Value assumeShape(const Value &x, ExtentsRef shape) override;
   /// The one element of a rank-0 tensor, as a bare scalar.
   Value toScalar(const Value &x);
 
-  /// Calls a registered kernel. Its shape function refines `outputs`, or gives
-  /// them if there are none.
-  absl::StatusOr<std::vector<Value>>
-  custom(std::string_view name, absl::Span<const Value> inputs,
-         const Attributes &attributes = {},
-         absl::Span<const TensorSpec> outputs = {});
+  // Control flow. A body is called once, at once, and builds with this builder.
+  // It may use the values around it. Its own cannot be used once it has ended.
 
-  [[nodiscard]] absl::StatusOr<TensorSpec> specOf(const Value &value) const;
+  using Values = std::vector<Value>;
+  using Body = absl::FunctionRef<Values(const Values &arguments)>;
+
+  /// `condition` is a bool of rank 0. The two bodies must give values of the
+  /// same element types. An extent on which they differ becomes `kDynamic`.
+  absl::StatusOr<Values> ifElse(const Value &condition,
+                                absl::FunctionRef<Values()> thenBody,
+                                absl::FunctionRef<Values()> elseBody);
+
+  /// Counts from `first` while below `end`, by a positive `step`. These are
+  /// signed integers of rank 0 and of one type. `body` is given the counter and
+  /// then the carried values, and gives the next of those.
+  ///
+  /// The carried values keep the types of `initial`. If their shapes change,
+  /// give looser types as `carried`.
+  absl::StatusOr<Values> forLoop(const Value &first, const Value &end,
+                                 const Value &step,
+                                 absl::Span<const Value> initial, Body body,
+                                 absl::Span<const TensorSpec> carried = {});
+
+  /// Replaces the carried values by what `body` gives, for as long as `goesOn`
+  /// gives true for them.
+  absl::StatusOr<Values>
+  whileLoop(absl::Span<const Value> initial,
+            absl::FunctionRef<Value(const Values &carried)> goesOn, Body body,
+            absl::Span<const TensorSpec> carried = {});
+
+  /// Adds a private function. Its body may call it, but may use no value from
+  /// outside. Declare it first if another function is to call it before then.
+  absl::Status defineFunction(std::string_view name,
+                              absl::Span<const TensorSpec> arguments,
+                              absl::Span<const TensorSpec> results, Body body);
+  absl::Status declareFunction(std::string_view name,
+                               absl::Span<const TensorSpec> arguments,
+                               absl::Span<const TensorSpec> results);
+  absl::StatusOr<Values> call(std::string_view function,
+                              absl::Span<const Value> arguments);
+
+  [[nodiscard]] absl::StatusOr<TensorSpec>
+  specOf(const Value &value) const override;
 
   /// The elements of a value that has at most `kMaxRank`, each if it is known
   /// by now. This follows shape arithmetic, so one unknown extent hides no
@@ -96,7 +83,8 @@ public:
   [[nodiscard]] absl::StatusOr<std::optional<Tensor>>
   evaluate(const Value &value, const FoldOptions &options = {}) const;
 
-  /// Makes a program of one function. The builder is unchanged and can go on.
+  /// Makes a program of a public function, and of the private ones. The builder
+  /// is unchanged and can go on.
   ///
   /// `used` are the values that feed run-time ops of the frontend's own, which
   /// Pleat does not see. Folding treats them as it does the operands of its own
@@ -106,6 +94,13 @@ public:
         std::string_view name = "main") const;
 
 private:
+  [[nodiscard]] Value fail(const absl::Status &status) const override;
+  Value addOp(const detail::OpRequest &op) override;
+  absl::StatusOr<Values>
+  addCustom(std::string_view name, absl::Span<const Value> inputs,
+            const Attributes &attributes,
+            absl::Span<const TensorSpec> outputs) override;
+
   struct State;
   std::unique_ptr<State> state;
 };

@@ -13,6 +13,9 @@ inline constexpr int64_t kMaxIntermediateElements = int64_t{1} << 26;
 /// The most ops times elements in one fused sweep.
 inline constexpr int64_t kMaxSweepWork = int64_t{1} << 36;
 
+/// The deepest that calls nest, when folded and when compiled.
+inline constexpr int64_t kMaxRecursionDepth = 2000;
+
 /// The most errors, and the most warnings, that one pass or tool prints.
 inline constexpr int64_t kMaxMessages = 100;
 

@@ -1,5 +1,5 @@
-// The classes that make each op one line. Types are checked in C++, against
-// the table in Ops.def.
+// The classes that make each op one line. Which element types an op takes is
+// checked in C++, against its row in Ops.def or its definition.
 #ifndef PLEAT_BASE_TD
 #define PLEAT_BASE_TD
 
@@ -8,6 +8,9 @@ include "mlir/Interfaces/InferTypeOpInterface.td"
 include "mlir/Interfaces/SideEffectInterfaces.td"
 include "pleat/PleatDialect.td"
 include "pleat/PleatInterfaces.td"
+
+def Pleat_Value : AnyTypeOf<[AnyInteger, Index, AnyFloat, AnyTensor],
+                            "a number or a tensor">;
 
 class Pleat_Op<string mnemonic, string meaning, list<Trait> traits = []>
     : Op<Pleat_Dialect, mnemonic, traits> {
@@ -18,7 +21,7 @@ class Pleat_Op<string mnemonic, string meaning, list<Trait> traits = []>
 class Pleat_ValueOp<string mnemonic, string meaning, list<Trait> traits = []>
     : Pleat_Op<mnemonic, meaning,
                traits # [NoMemoryEffect, ConditionallySpeculatable]> {
-  let results = (outs AnyType:$result);
+  let results = (outs Pleat_Value:$result);
   let hasCustomAssemblyFormat = 1;
   let hasVerifier = 1;
   let hasFolder = 1;
@@ -54,6 +57,11 @@ class Pleat_Builder<dag parameters, string operands, string attributes = "",
                 "detail::build($_state, " # operands # ", {" # attributes #
                 "}, " # declared # ");">;
 
+// An op that is not elementwise. dialect/Definitions.cpp gives its definition.
+class Pleat_Structured<string mnemonic, string meaning>
+    : Pleat_ValueOp<mnemonic, meaning,
+                    [DeclareOpInterfaceMethods<Pleat_StructuredInterface>]>;
+
 defvar kOverflowArgument = (ins OptionalAttr<Pleat_OverflowAttr>:$overflow);
 defvar kOverflowParameter =
     (ins CArg<"::std::optional<::pleat::Overflow>", "{}">:$overflow);
@@ -61,20 +69,36 @@ defvar kOverflowAttribute = "detail::mode($_builder, overflow)";
 
 class Pleat_Elementwise<string mnemonic, string meaning, list<string> names,
                         list<Trait> traits = []>
-    : Pleat_ValueOp<mnemonic, meaning, traits # [Pleat_ElementwiseInterface]> {
-  dag operandArguments = !dag(ins, !listsplat(AnyType, !size(names)), names);
+    : Pleat_ValueOp<mnemonic, meaning,
+                    traits # [Pleat_ElementwiseInterface, InferTypeOpInterface]> {
+  dag operandArguments = !dag(ins, !listsplat(Pleat_Value, !size(names)), names);
   dag operandParameters =
       !dag(ins, !listsplat("::mlir::Value", !size(names)), names);
   string operandList = "{" # !interleave(names, ", ") # "}";
 
   let kindDeclaration = "static constexpr OpKind kKind = OpKind::" #
-                        !subst("Pleat_", "", !subst("Op", "", NAME)) # ";";
+                        !subst("Pleat_", "", !subst("Op", "", NAME)) # ";" # [{
+    static ::llvm::LogicalResult inferReturnTypes(
+        ::mlir::MLIRContext *, ::std::optional<::mlir::Location> location,
+        ::mlir::ValueRange operands, ::mlir::DictionaryAttr, ::mlir::OpaqueProperties,
+        ::mlir::RegionRange, ::llvm::SmallVectorImpl<::mlir::Type> &types) {
+      return detail::inferReturnType(kKind, location, operands, types);
+    }
+    /// The op's own verifier compares the declared type with the inferred one.
+    static ::llvm::LogicalResult refineReturnTypes(
+        ::mlir::MLIRContext *, ::std::optional<::mlir::Location>, ::mlir::ValueRange,
+        ::mlir::DictionaryAttr, ::mlir::OpaqueProperties, ::mlir::RegionRange,
+        ::llvm::SmallVectorImpl<::mlir::Type> &) {
+      return ::mlir::success();
+    }
+  }];
   let arguments = operandArguments;
   let builders = [Pleat_Builder<operandParameters, operandList>];
 }
 
-class Pleat_Arithmetic<string mnemonic, string meaning, list<string> names>
-    : Pleat_Elementwise<mnemonic, meaning, names> {
+class Pleat_Arithmetic<string mnemonic, string meaning, list<string> names,
+                       list<Trait> traits = []>
+    : Pleat_Elementwise<mnemonic, meaning, names, traits> {
   let arguments = !con(operandArguments, kOverflowArgument);
   let builders = [Pleat_Builder<!con(operandParameters, kOverflowParameter),
                                 operandList, kOverflowAttribute>];

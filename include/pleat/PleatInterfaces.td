@@ -12,4 +12,13 @@ def Pleat_ElementwiseInterface : OpInterface<"ElementwiseOp"> {
   ];
 }
 
+def Pleat_StructuredInterface : OpInterface<"StructuredOpInterface"> {
+  let cppNamespace = "::pleat";
+  let description = "An op that computes one value, and is not elementwise.";
+  let methods = [
+    InterfaceMethod<"Its type rule, its shape rule, its faults and its meaning.",
+                    "::std::shared_ptr<const ::pleat::StructuredOp>", "getDefinition">
+  ];
+}
+
 #endif // PLEAT_INTERFACES_TD

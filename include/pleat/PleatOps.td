@@ -19,15 +19,15 @@ def Pleat_CustomOp : Pleat_Op<"custom", "Calls a registered kernel",
     Written `pleat.custom "name"(%a, %b) {alpha = 0.5} : (f32, f32) -> f32`. The kernel reads the attributes.
     The op folds if the kernel is pure and the inputs are constant.
   }];
-  let arguments = (ins StrAttr:$kernel, Variadic<AnyType>:$inputs, OptionalAttr<DictionaryAttr>:$config);
-  let results = (outs Variadic<AnyType>:$outputs);
+  let arguments = (ins StrAttr:$kernel, Variadic<Pleat_Value>:$inputs, OptionalAttr<DictionaryAttr>:$config);
+  let results = (outs Variadic<Pleat_Value>:$outputs);
   let hasCustomAssemblyFormat = 1;
   let hasVerifier = 1;
 }
 
 def Pleat_KeepOp : Pleat_Op<"keep", "Uses `x`, so that its faults are still reported"> {
   let description = "Passes add it when they fold away the last use of an op that can fault.";
-  let arguments = (ins AnyType:$x);
+  let arguments = (ins Pleat_Value:$x);
   let assemblyFormat = "$x attr-dict `:` type($x)";
   let hasVerifier = 1;
 }
@@ -39,9 +39,9 @@ def Pleat_KeepOp : Pleat_Op<"keep", "Uses `x`, so that its faults are still repo
 defvar X = ["x"];
 defvar AB = ["a", "b"];
 
-def Pleat_AddOp : Pleat_Arithmetic<"add", "`a + b`", AB>;
+def Pleat_AddOp : Pleat_Arithmetic<"add", "`a + b`", AB, [Commutative]>;
 def Pleat_SubOp : Pleat_Arithmetic<"sub", "`a - b`", AB>;
-def Pleat_MulOp : Pleat_Arithmetic<"mul", "`a * b`", AB>;
+def Pleat_MulOp : Pleat_Arithmetic<"mul", "`a * b`", AB, [Commutative]>;
 def Pleat_DivOp : Pleat_Arithmetic<"div", "`a / b`; an integer quotient rounds toward zero", AB>;
 def Pleat_RemOp : Pleat_Arithmetic<"rem", "The remainder with the sign of `a`, as C's `%` and `fmod`", AB>;
 def Pleat_FloorDivOp : Pleat_Arithmetic<"floordiv", "The quotient rounded down, as Python's `//`", AB>;
@@ -51,8 +51,8 @@ def Pleat_NegOp : Pleat_Arithmetic<"neg", "`-x`", X>;
 def Pleat_PosOp : Pleat_Arithmetic<"pos", "`+x`", X>;
 def Pleat_AbsOp : Pleat_Arithmetic<"abs", "The absolute value", X>;
 def Pleat_SignOp : Pleat_Arithmetic<"sign", "-1, 0 or 1; keeps ±0 and NaN", X>;
-def Pleat_MinOp : Pleat_Arithmetic<"min", "The smaller; propagates NaN, and -0 is below +0", AB>;
-def Pleat_MaxOp : Pleat_Arithmetic<"max", "The larger; propagates NaN, and -0 is below +0", AB>;
+def Pleat_MinOp : Pleat_Arithmetic<"min", "The smaller; propagates NaN, and -0 is below +0", AB, [Commutative]>;
+def Pleat_MaxOp : Pleat_Arithmetic<"max", "The larger; propagates NaN, and -0 is below +0", AB, [Commutative]>;
 def Pleat_ClampOp : Pleat_Arithmetic<"clamp", "`min(max(x, low), high)`", ["x", "low", "high"]>;
 def Pleat_SquareOp : Pleat_Arithmetic<"square", "`x * x`", X>;
 def Pleat_SquaredDiffOp : Pleat_Arithmetic<"squared_diff", "`(a - b)²`; an integer result is fitted once", AB>;
@@ -63,23 +63,23 @@ def Pleat_TruncOp : Pleat_Elementwise<"trunc", "Rounds toward zero", X>;
 def Pleat_RoundOp : Pleat_Elementwise<"round", "Rounds to nearest, ties to even", X>;
 def Pleat_RoundAwayOp : Pleat_Elementwise<"round_away", "Rounds to nearest, ties away from zero", X>;
 
-def Pleat_EqOp : Pleat_Elementwise<"eq", "`a == b`, on the exact values", AB>;
-def Pleat_NeOp : Pleat_Elementwise<"ne", "`a != b`, on the exact values", AB>;
+def Pleat_EqOp : Pleat_Elementwise<"eq", "`a == b`, on the exact values", AB, [Commutative]>;
+def Pleat_NeOp : Pleat_Elementwise<"ne", "`a != b`, on the exact values", AB, [Commutative]>;
 def Pleat_LtOp : Pleat_Elementwise<"lt", "`a < b`, on the exact values", AB>;
 def Pleat_LeOp : Pleat_Elementwise<"le", "`a <= b`, on the exact values", AB>;
 def Pleat_GtOp : Pleat_Elementwise<"gt", "`a > b`, on the exact values", AB>;
 def Pleat_GeOp : Pleat_Elementwise<"ge", "`a >= b`, on the exact values", AB>;
-def Pleat_AndOp : Pleat_Elementwise<"and", "Whether both are non-zero", AB>;
-def Pleat_OrOp : Pleat_Elementwise<"or", "Whether either is non-zero", AB>;
-def Pleat_XorOp : Pleat_Elementwise<"xor", "Whether just one is non-zero", AB>;
+def Pleat_AndOp : Pleat_Elementwise<"and", "Whether both are non-zero", AB, [Commutative]>;
+def Pleat_OrOp : Pleat_Elementwise<"or", "Whether either is non-zero", AB, [Commutative]>;
+def Pleat_XorOp : Pleat_Elementwise<"xor", "Whether just one is non-zero", AB, [Commutative]>;
 def Pleat_NotOp : Pleat_Elementwise<"not", "Whether `x` is zero", X>;
 def Pleat_IsNanOp : Pleat_Elementwise<"is_nan", "Whether `x` is a NaN", X>;
 def Pleat_IsInfOp : Pleat_Elementwise<"is_inf", "Whether `x` is an infinity", X>;
 def Pleat_SelectOp : Pleat_Elementwise<"select", "`condition ? a : b`; both branches are evaluated", ["condition", "a", "b"]>;
 
-def Pleat_BitAndOp : Pleat_Elementwise<"bit_and", "The bits set in both", AB>;
-def Pleat_BitOrOp : Pleat_Elementwise<"bit_or", "The bits set in either", AB>;
-def Pleat_BitXorOp : Pleat_Elementwise<"bit_xor", "The bits set in just one", AB>;
+def Pleat_BitAndOp : Pleat_Elementwise<"bit_and", "The bits set in both", AB, [Commutative]>;
+def Pleat_BitOrOp : Pleat_Elementwise<"bit_or", "The bits set in either", AB, [Commutative]>;
+def Pleat_BitXorOp : Pleat_Elementwise<"bit_xor", "The bits set in just one", AB, [Commutative]>;
 def Pleat_BitNotOp : Pleat_Elementwise<"bit_not", "Flips every bit", X>;
 def Pleat_ShlOp : Pleat_Elementwise<"shl", "Shifts left; a count out of range shifts every bit out", ["x", "count"]>;
 def Pleat_ShrOp : Pleat_Elementwise<"shr", "Shifts right, arithmetically if signed; a count out of range shifts every bit out", ["x", "count"]>;
@@ -131,8 +131,8 @@ def Pleat_QuantizeOp : Pleat_Elementwise<"quantize",
 def Pleat_DequantizeOp : Pleat_Elementwise<"dequantize",
     "`(q - zero_point) * scale`, in the scale's type", ["q", "scale", "zero_point"]>;
 
-def Pleat_LookupOp : Pleat_ValueOp<"lookup", "Reads a 256-entry table at the unsigned byte of an 8-bit `q`"> {
-  let arguments = (ins AnyType:$table, AnyType:$q);
+def Pleat_LookupOp : Pleat_Structured<"lookup", "Reads a 256-entry table at the unsigned byte of an 8-bit `q`"> {
+  let arguments = (ins Pleat_Value:$table, Pleat_Value:$q);
   let builders = [Pleat_Builder<(ins "::mlir::Value":$table, "::mlir::Value":$q), "{table, q}">];
 }
 
@@ -144,9 +144,9 @@ defvar kAxisAttribute = "detail::axis($_builder, axis)";
 defvar kIotaAttributes = !strconcat(kAxisAttribute, ", ", kOverflowAttribute);
 
 // An op whose result has the extents in `shape`, or else those of its type.
-class Pleat_Shaping<string mnemonic, string meaning> : Pleat_ValueOp<mnemonic, meaning> {
+class Pleat_Shaping<string mnemonic, string meaning> : Pleat_Structured<mnemonic, meaning> {
   let description = "`shape` is a 1-D integer tensor. A static result needs none.";
-  let arguments = (ins AnyType:$x, Optional<AnyType>:$shape);
+  let arguments = (ins Pleat_Value:$x, Optional<Pleat_Value>:$shape);
   let builders = [
     Pleat_Builder<(ins "::mlir::Value":$x, "::mlir::Value":$shape), "{x, shape}">,
     Pleat_Builder<(ins "::mlir::Value":$x, "::llvm::ArrayRef<int64_t>":$shape), "x", "",
@@ -156,14 +156,14 @@ class Pleat_Shaping<string mnemonic, string meaning> : Pleat_ValueOp<mnemonic, m
 def Pleat_BroadcastToOp : Pleat_Shaping<"broadcast_to", "Repeats `x` to fill a shape, as in NumPy">;
 def Pleat_ReshapeOp : Pleat_Shaping<"reshape", "The same elements in row-major order; one extent of `shape` may be -1">;
 
-def Pleat_ShapeOfOp : Pleat_ValueOp<"shape_of", "The extents, as a 1-D `i64` tensor"> {
-  let arguments = (ins AnyType:$x);
+def Pleat_ShapeOfOp : Pleat_Structured<"shape_of", "The extents, as a 1-D `i64` tensor"> {
+  let arguments = (ins Pleat_Value:$x);
   let builders = [Pleat_Builder<(ins "::mlir::Value":$x), "x">];
 }
 
-def Pleat_IotaOp : Pleat_ValueOp<"iota", "0, 1, 2, … along an axis, cast to the result's element type"> {
+def Pleat_IotaOp : Pleat_Structured<"iota", "0, 1, 2, … along an axis, cast to the result's element type"> {
   let description = "`shape` is a 1-D integer tensor. A static result needs none.";
-  let arguments = !con((ins Optional<AnyType>:$shape, I64Attr:$axis), kOverflowArgument);
+  let arguments = !con((ins Optional<Pleat_Value>:$shape, I64Attr:$axis), kOverflowArgument);
   let builders = [
     Pleat_Builder<!con((ins "::mlir::RankedTensorType":$type, "int64_t":$axis), kOverflowParameter),
                   "{}", kIotaAttributes, "type">,
@@ -171,24 +171,26 @@ def Pleat_IotaOp : Pleat_ValueOp<"iota", "0, 1, 2, … along an axis, cast to th
                   "shape", kIotaAttributes, "element">];
 }
 
-def Pleat_TransposeOp : Pleat_ValueOp<"transpose", "Axis `i` of the result is axis `permutation[i]` of `x`"> {
-  let arguments = (ins AnyType:$x, DenseI64ArrayAttr:$permutation);
+def Pleat_TransposeOp : Pleat_Structured<"transpose", "Axis `i` of the result is axis `permutation[i]` of `x`"> {
+  let description = "So `permutation<2, 0, 1>` turns a 2 x 3 x 4 tensor into a 4 x 2 x 3 one.";
+  let arguments = (ins Pleat_Value:$x, DenseI64ArrayAttr:$permutation);
   let builders = [Pleat_Builder<
       (ins "::mlir::Value":$x, "::llvm::ArrayRef<int64_t>":$permutation), "x",
       [{detail::list($_builder, "permutation", permutation)}]>];
 }
 
-def Pleat_ConcatOp : Pleat_ValueOp<"concat", "Joins tensors along an axis, in their common type"> {
-  let arguments = (ins Variadic<AnyType>:$pieces, I64Attr:$axis);
+def Pleat_ConcatOp : Pleat_Structured<"concat", "Joins tensors along an axis, in their common type"> {
+  let arguments = (ins Variadic<Pleat_Value>:$pieces, I64Attr:$axis);
   let builders = [Pleat_Builder<(ins "::mlir::ValueRange":$pieces, "int64_t":$axis), "pieces", kAxisAttribute>];
 }
 
-def Pleat_SliceOp : Pleat_ValueOp<"slice", "Python's `x[start:stop:step]` on each of `axes`"> {
+def Pleat_SliceOp : Pleat_Structured<"slice", "Python's `x[start:stop:step]` on each of `axes`"> {
   let description = [{
     `axes` defaults to the leading axes. The bounds are either attributes, any of which may be left out as in Python, or
     1-D integer tensors: `%start, %stop` and optionally `%step`. Negatives count from the end and bounds clamp. A step of 0 faults.
+    So `[1, 2, 3, 4]` with `start<-1> step<-2>` is `[4, 2]`.
   }];
-  let arguments = (ins AnyType:$x, Variadic<AnyType>:$bounds,
+  let arguments = (ins Pleat_Value:$x, Variadic<Pleat_Value>:$bounds,
                        OptionalAttr<DenseI64ArrayAttr>:$axes, OptionalAttr<DenseI64ArrayAttr>:$start,
                        OptionalAttr<DenseI64ArrayAttr>:$stop, OptionalAttr<DenseI64ArrayAttr>:$step);
   defvar kList = "::llvm::ArrayRef<int64_t>";
@@ -198,9 +200,21 @@ def Pleat_SliceOp : Pleat_ValueOp<"slice", "Python's `x[start:stop:step]` on eac
                    CArg<"::mlir::Value", "nullptr">:$step, CArg<kList, "{}">:$axes)>];
 }
 
-def Pleat_GatherOp : Pleat_ValueOp<"gather",
+def Pleat_UpdateSliceOp : Pleat_Structured<"update_slice",
+    "`x`, with `update` in place of the window that begins at `start`"> {
+  let description = [{
+    `start` is a 1-D integer tensor, with an entry for each axis. A window that does not lie inside `x` faults.
+    So `[1, 2, 3, 4]`, updated by `[8, 9]` at `[1]`, is `[1, 8, 9, 4]`.
+  }];
+  let arguments = (ins Pleat_Value:$x, Pleat_Value:$update, Pleat_Value:$start);
+  let builders = [Pleat_Builder<(ins "::mlir::Value":$x, "::mlir::Value":$update, "::mlir::Value":$start),
+                                "{x, update, start}">];
+}
+
+def Pleat_GatherOp : Pleat_Structured<"gather",
     "NumPy's `take` along an axis; negative indices count from the end, and one out of range faults"> {
-  let arguments = (ins AnyType:$x, AnyType:$indices, I64Attr:$axis);
+  let description = "So `[10, 20, 30]`, gathered at `[[-1, 0]]`, is `[[30, 10]]`.";
+  let arguments = (ins Pleat_Value:$x, Pleat_Value:$indices, I64Attr:$axis);
   let builders = [Pleat_Builder<(ins "::mlir::Value":$x, "::mlir::Value":$indices, "int64_t":$axis),
                                 "{x, indices}", kAxisAttribute>];
 }

@@ -7,6 +7,7 @@
 
 #include "mlir/Dialect/Func/IR/FuncOps.h"
 #include "mlir/IR/IRMapping.h"
+#include "mlir/Transforms/RegionUtils.h"
 
 namespace pleat {
 namespace {
@@ -31,6 +32,13 @@ void finishFunction(mlir::OpBuilder &builder, mlir::Location location,
                                        results.getTypes()));
 }
 
+/// Its operands, and the values that its regions use.
+llvm::SetVector<mlir::Value> valuesReadBy(mlir::Operation *op) {
+  llvm::SetVector<mlir::Value> read(op->operand_begin(), op->operand_end());
+  mlir::getUsedValuesDefinedAbove(op->getRegions(), read);
+  return read;
+}
+
 BuildStep stepFor(mlir::OperationName name, absl::Span<const Value> operands,
                   uint32_t firstResult) {
   return {name, llvm::map_to_vector<2>(operands, std::mem_fn(&Value::id)),
@@ -39,20 +47,15 @@ BuildStep stepFor(mlir::OperationName name, absl::Span<const Value> operands,
 
 } // namespace
 
-absl::Status Value::status() const {
-  return ok() || !error.ok() ? error : invalid("the value is empty");
-}
-
 GraphBuilder::State::State(std::shared_ptr<detail::ContextState> owner)
     : context(std::move(owner)),
       borrowed(std::make_shared<decltype(borrowed)::element_type>()),
       builder(&context->mlirContext), location(builder.getUnknownLoc()),
       lineage{std::make_shared<char>(), borrowed} {}
 
-Value GraphBuilder::State::failed(absl::Status status) {
-  Value value;
-  value.error = std::move(status);
-  return value;
+GraphBuilder::State::~State() {
+  for (const std::unique_ptr<mlir::Region> &region : regions)
+    region->dropAllReferences();
 }
 
 Value GraphBuilder::State::fail(const absl::Status &status) const {
@@ -68,6 +71,12 @@ GraphBuilder::State::resolve(absl::Span<const Value> operands) const {
     if (operand.builder != lineage.builder)
       return fail(invalid("a value is empty, or from another builder")).error;
     resolved.push_back(values[operand.index]);
+    if (!llvm::is_contained(llvm::drop_begin(open, firstVisible),
+                            resolved.back().getParentBlock()))
+      return fail(invalid(
+                      "a value is from a body that has ended, or from outside "
+                      "its function"))
+          .error;
   }
   return resolved;
 }
@@ -78,8 +87,8 @@ mlir::Location GraphBuilder::State::nextLocation() const {
 
 Value GraphBuilder::State::track(mlir::Value value, bool isRunTime) {
   // Asking now keeps every later question one op deep.
-  Lanes lanes = knowledge.lanes(value);
-  if (isRunTime && (lanes.empty() || llvm::is_contained(lanes, std::nullopt)))
+  bool isKnown = knowledge.constantOf(value).has_value();
+  if (isRunTime && !isKnown)
     runTime.insert(value);
   values.push_back(value);
   Value tracked;
@@ -88,31 +97,33 @@ Value GraphBuilder::State::track(mlir::Value value, bool isRunTime) {
   return tracked;
 }
 
-Value GraphBuilder::State::append(mlir::Operation *op,
-                                  absl::Span<const Value> operands) {
-  block.push_back(op);
+GraphBuilder::Values
+GraphBuilder::State::append(mlir::Operation *op,
+                            absl::Span<const Value> operands) {
+  open.back()->push_back(op);
   lineage.steps.push_back(stepFor(op->getName(), operands, lineage.valueCount));
-  bool isRunTime = !mlir::isMemoryEffectFree(op) ||
-                   llvm::any_of(op->getOperands(), [&](mlir::Value operand) {
-                     return runTime.contains(operand);
-                   });
-  Value first;
+  bool isRunTime = llvm::isa<CustomOp>(op) && !mlir::isMemoryEffectFree(op);
+  for (mlir::Value read : valuesReadBy(op))
+    isRunTime |= runTime.contains(read);
+  Values results;
   for (mlir::OpResult result : op->getResults())
-    if (Value tracked = track(result, isRunTime); !first.ok())
-      first = tracked;
-  return first;
+    results.push_back(track(result, isRunTime));
+  return results;
 }
 
 mlir::TypedAttr GraphBuilder::State::knownAttribute(mlir::Value value) {
-  Lanes lanes = knowledge.lanes(value);
-  if (lanes.empty() || llvm::is_contained(lanes, std::nullopt))
-    return nullptr;
-  ElementType type = lanes.front()->type;
-  std::string bytes;
-  for (const std::optional<Element> &lane : lanes)
-    bytes.append(reinterpret_cast<const char *>(&lane->bits), byteWidth(type));
-  return makeDense(value.getType(),
-                   {type, *pleat::shapeOf(value.getType()), {}, bytes.data()});
+  std::optional<Constant> known = knowledge.constantOf(value);
+  return known ? makeDense(value.getType(), *known) : nullptr;
+}
+
+absl::Status GraphBuilder::State::copyFunctionsTo(mlir::ModuleOp module) const {
+  absl::Status status;
+  for (const auto &[name, function] : functions) {
+    if (function.get().isExternal())
+      status = invalid("the function '{}' is declared, but not defined", name);
+    module.push_back(function.get().clone());
+  }
+  return status;
 }
 
 Program GraphBuilder::State::isolate(mlir::Value value) {
@@ -130,7 +141,7 @@ Program GraphBuilder::State::isolate(mlir::Value value) {
   };
   need(value);
   for (size_t done = 0; done < needed.size();)
-    llvm::for_each(needed[done++]->getOperands(), need);
+    llvm::for_each(valuesReadBy(needed[done++]), need);
 
   auto ops = needed.takeVector();
   llvm::sort(ops, [](mlir::Operation *a, mlir::Operation *b) {
@@ -139,6 +150,8 @@ Program GraphBuilder::State::isolate(mlir::Value value) {
   for (mlir::Operation *op : ops)
     copier.clone(*op, mapping);
   finishFunction(copier, location, mapping.lookup(value));
+  // A call of a function that has no body yet just stays unfolded.
+  copyFunctionsTo(*module).IgnoreError();
   auto program = std::make_unique<Program::State>(context, std::move(module));
   program->lineage.borrowed = borrowed;
   return Program(std::move(program));
@@ -163,10 +176,10 @@ GraphBuilder::knownElements(const Value &value) const {
   std::optional<int64_t> count = staticCountOf(resolved.getType());
   std::vector<std::optional<Scalar>> elements(
       count && *count <= kMaxRank ? *count : 0);
-  for (auto [element, lane] :
-       llvm::zip(elements, state->knowledge.lanes(resolved)))
-    if (lane)
-      element = pleat::toScalar(*lane);
+  for (auto [element, found] :
+       llvm::zip(elements, state->knowledge.elementsOf(resolved)))
+    if (found.isLiteral())
+      element = pleat::toScalar(found.literal);
   return elements;
 }
 
@@ -189,10 +202,17 @@ absl::StatusOr<Program> GraphBuilder::build(absl::Span<const Value> results,
   PLEAT_TRY_ASSIGN(State::Operands fed, state->resolve(used));
   if (name.empty())
     return state->fail(invalid("a function needs a name")).error;
+  if (state->functions.contains(name))
+    return state->fail(invalid("there is a function '{}' already", name)).error;
+  if (state->open.size() > 1)
+    return state->fail(invalid("a body is still being built")).error;
 
   mlir::OpBuilder copier(state->builder.getContext());
   auto program = std::make_unique<Program::State>(state->context,
                                                   startModule(copier, name));
+  if (absl::Status status = state->copyFunctionsTo(*program->module);
+      !status.ok())
+    return state->fail(status).error;
   mlir::IRMapping mapping;
   for (mlir::BlockArgument argument : state->block.getArguments())
     mapping.map(argument, copier.getBlock()->addArgument(argument.getType(),

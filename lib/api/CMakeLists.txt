@@ -1,10 +1,10 @@
 pleat_library(PleatApi MLIR
   SOURCES
+    BuilderControlFlow.cpp
     BuilderState.cpp
     Compile.cpp
     Context.cpp
     GraphBuilder.cpp
-    Growth.cpp
     Program.cpp
   LINK PleatCodegen)
 
@@ -13,7 +13,7 @@ pleat_library(PleatCKernels
   SOURCES c/Attributes.cpp c/Core.cpp c/Kernel.cpp
   LINK PleatEval)
 
-add_library(PleatC SHARED c/Builder.cpp c/Program.cpp)
+add_library(PleatC SHARED c/Builder.cpp c/ControlFlow.cpp c/Program.cpp)
 target_link_libraries(PleatC PRIVATE
   $<LINK_LIBRARY:WHOLE_ARCHIVE,PleatCKernels> PleatApi)
 set(exports ${CMAKE_CURRENT_SOURCE_DIR}/c/Exports.map)

@@ -6,6 +6,7 @@
 #include "semantics/Errors.h"
 
 #include "mlir/Dialect/Func/IR/FuncOps.h"
+#include "mlir/Dialect/SCF/IR/SCF.h"
 
 namespace pleat {
 namespace {
@@ -86,7 +87,8 @@ detail::ContextState::ContextState(ContextOptions given)
   mlir::DialectRegistry registry;
   registerInputDialects(registry);
   mlirContext.appendDialectRegistry(registry);
-  mlirContext.loadDialect<PleatDialect, mlir::func::FuncDialect>();
+  mlirContext.loadDialect<PleatDialect, mlir::func::FuncDialect,
+                          mlir::scf::SCFDialect>();
 }
 
 absl::Status detail::ContextState::fail(const Diagnostic &diagnostic) const {

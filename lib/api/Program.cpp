@@ -1,8 +1,9 @@
 #include "api/ProgramState.h"
 #include "dialect/Blobs.h"
 #include "dialect/Custom.h"
-#include "passes/import/BoolText.h"
+#include "eval/Interop.h"
 #include "passes/import/SourceText.h"
+#include "passes/import/stablehlo/BoolText.h"
 #include "passes/support/Reporter.h"
 #include "pleat/GraphBuilder.h"
 #include "pleat/Passes.h"
@@ -66,6 +67,8 @@ absl::Status checkOptions(const FoldOptions &options) {
   if (options.maxGrowth < 0 || options.maxTotalGrowth < 0 ||
       options.resourceThreshold < 0)
     return invalid("a size in the fold options is negative");
+  if (options.maxSteps < 0)
+    return invalid("the steps in the fold options are negative");
   if (options.onFault > OnFault::Ignore ||
       options.floatFaults > FloatFaults::Error)
     return invalid("a mode in the fold options is unknown");
@@ -159,17 +162,17 @@ void Program::State::locateValues() {
   for (auto [id, argument] :
        llvm::zip(lineage.arguments, function.getArguments()))
     note(id, argument);
-  for (mlir::Operation &op : function.front()) {
-    std::optional<size_t> index = stepOf(op.getLoc());
-    if (!index || lineage.steps[*index].name != op.getName())
-      continue;
+  module->walk([&](mlir::Operation *op) {
+    std::optional<size_t> index = stepOf(op->getLoc());
+    if (!index || lineage.steps[*index].name != op->getName())
+      return;
     const BuildStep &step = lineage.steps[*index];
-    for (auto [id, operand] : llvm::zip(step.operands, op.getOperands()))
+    for (auto [id, operand] : llvm::zip(step.operands, op->getOperands()))
       note(id, operand);
-    if (&op != standIn)
-      for (mlir::OpResult result : op.getResults())
+    if (op != standIn)
+      for (mlir::OpResult result : op->getResults())
         note(step.firstResult + result.getResultNumber(), result);
-  }
+  });
 }
 
 Program::Program(std::unique_ptr<State> state) : state(std::move(state)) {}
@@ -225,6 +228,8 @@ absl::StatusOr<FoldOutcome> Program::outcomeOf(const Value &value) const {
   if (state->isOptimized)
     return invalid("an optimized program no longer has the values that it was "
                    "built from");
+  if (llvm::binary_search(state->lineage.parameters, value.index))
+    return FoldOutcome{FoldOutcome::Kind::RunTime};
   state->locateValues();
   mlir::Value now = state->current[value.index];
   if (!now)
@@ -233,7 +238,9 @@ absl::StatusOr<FoldOutcome> Program::outcomeOf(const Value &value) const {
   if (constant)
     return FoldOutcome{FoldOutcome::Kind::Constant, std::move(*constant)};
   std::optional<size_t> step = stepOf(now.getLoc());
-  if (!step || !state->reasons.contains(*step))
+  auto custom = now.getDefiningOp<CustomOp>();
+  bool isImpure = custom && !mlir::isMemoryEffectFree(custom);
+  if (!step || !state->reasons.contains(*step) || isImpure)
     return FoldOutcome{FoldOutcome::Kind::RunTime};
   return FoldOutcome{FoldOutcome::Kind::Left, {}, state->reasons.at(*step)};
 }

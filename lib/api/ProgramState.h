@@ -28,6 +28,8 @@ struct Lineage {
   std::shared_ptr<const void> borrowed;
   std::vector<BuildStep> steps;
   std::vector<uint32_t> arguments;
+  /// The values that bodies are given, in rising order.
+  std::vector<uint32_t> parameters;
   uint32_t valueCount = 0;
 };
 

@@ -5,13 +5,13 @@
 #include "codegen/ThreadPool.h"
 #include "codegen/Translate.h"
 #include "dialect/Constants.h"
-#include "eval/FloatMode.h"
 #include "eval/Memory.h"
+#include "eval/kernels/FloatMode.h"
 #include "passes/lower/CustomAbi.h"
 #include "pleat/Eval.h"
 #include "semantics/Errors.h"
 #include "semantics/Faults.h"
-#include "semantics/Sleef.h"
+#include "semantics/machines/Sleef.h"
 
 #include "mlir/Dialect/MemRef/IR/MemRef.h"
 #include "llvm/ExecutionEngine/Orc/AbsoluteSymbols.h"
@@ -317,7 +317,7 @@ absl::Status checkArgument(const Signature &signature, size_t index,
                            ElementType type, ShapeRef shape) {
   const ValueType &wanted = signature.arguments[index];
   if (type == wanted.element && elementCount(shape) &&
-      checkedShape(shape).ok() && meetShapes(shape, wanted.shape).ok())
+      checkNotNegative(shape).ok() && meetShapes(shape, wanted.shape).ok())
     return absl::OkStatus();
   ValueType found{type, wanted.isTensor || !shape.empty(),
                   Shape(shape.begin(), shape.end())};

@@ -1,6 +1,6 @@
 #include "codegen/ThreadPool.h"
 
-#include "eval/FloatMode.h"
+#include "eval/kernels/FloatMode.h"
 
 #include <oneapi/tbb/info.h>
 #include <oneapi/tbb/parallel_for.h>

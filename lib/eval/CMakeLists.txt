@@ -1,27 +1,41 @@
 pleat_library(PleatEval
   SOURCES
-    Access.cpp
-    BlockProgram.cpp
-    Chain.cpp
     CustomKernel.cpp
-    Direct.cpp
-    Donors.cpp
     Eval.cpp
-    Evaluator.cpp
-    Graph.cpp
-    Inspector.cpp
-    KernelSleef.cpp
-    Kernels.cpp
-    KernelsAvx2.cpp
-    KernelsAvx512.cpp
-    KernelsBaseline.cpp
     Memory.cpp
-    Plan.cpp
-    RunCustom.cpp
-    RunGather.cpp
-    RunSweep.cpp
     Tensor.cpp
-    Tiles.cpp
+    frontend/Description.cpp
+    frontend/Folder.cpp
+    frontend/TensorBuilder.cpp
+    graph/Access.cpp
+    graph/Evaluator.cpp
+    graph/Finding.cpp
+    graph/Graph.cpp
+    kernels/Chain.cpp
+    kernels/Direct.cpp
+    kernels/KernelSleef.cpp
+    kernels/Kernels.cpp
+    kernels/KernelsAvx2.cpp
+    kernels/KernelsAvx512.cpp
+    kernels/KernelsBaseline.cpp
+    partial/CustomCall.cpp
+    partial/Decide.cpp
+    partial/ElementMachine.cpp
+    partial/Folding.cpp
+    partial/Growth.cpp
+    partial/Interpreter.cpp
+    partial/Outcome.cpp
+    partial/PartialEvaluator.cpp
+    partial/Routine.cpp
+    partial/RoutineBuilder.cpp
+    plan/BlockProgram.cpp
+    plan/InPlace.cpp
+    plan/Inspector.cpp
+    plan/Plan.cpp
+    plan/RunCustom.cpp
+    plan/RunGather.cpp
+    plan/RunSweep.cpp
+    plan/Tiles.cpp
   LINK PleatSemantics)
 
 set_source_files_properties(Eval.cpp PROPERTIES
@@ -30,6 +44,7 @@ set_source_files_properties(Eval.cpp PROPERTIES
 # Unrolling a thousand loops that are already vectorized buys little speed and
 # doubles their build time.
 set_source_files_properties(
-  KernelsAvx2.cpp KernelsAvx512.cpp KernelsBaseline.cpp PROPERTIES
+  kernels/KernelsAvx2.cpp kernels/KernelsAvx512.cpp kernels/KernelsBaseline.cpp
+  PROPERTIES
   COMPILE_OPTIONS
     "-O3;-fno-unroll-loops;$<$<CXX_COMPILER_ID:GNU>:-fno-trapping-math>")

@@ -1,7 +1,7 @@
 #include "eval/CustomKernel.h"
 
-#include "eval/FloatMode.h"
 #include "eval/Interop.h"
+#include "eval/kernels/FloatMode.h"
 #include "semantics/Errors.h"
 #include "semantics/Faults.h"
 
@@ -200,6 +200,14 @@ absl::StatusOr<KernelRef> chooseKernel(const KernelRegistry &registry,
                  fmt::join(objections, "; for another, "));
 }
 
+std::optional<Tensor> shownToShapeFunction(const Tensor &input) {
+  constexpr int64_t kMaxSplatElements = int64_t{1} << 16;
+  if (input.isSplat && input.count() > kMaxSplatElements)
+    return std::nullopt;
+  absl::StatusOr<Tensor> dense = input.dense();
+  return dense.ok() ? std::optional(*dense) : std::nullopt;
+}
+
 absl::StatusOr<Specs> inferOutputs(const KernelDef &kernel, ShapeQuery query,
                                    bool isOpen) {
   Specs declared = query.outputs;
@@ -270,6 +278,21 @@ KernelInstance::run(std::vector<Tensor> arguments, void *userData,
   Call call(*kernel, attributes, std::move(arguments), std::move(expected),
             userData, allocate);
   return call.finish(guarded([&] { return kernel->compute(state, call); }));
+}
+
+absl::StatusOr<Specs> outputsOfCall(const KernelRegistry &registry,
+                                    std::string_view name, ShapeQuery query) {
+  for (const TensorSpec &spec : query.outputs)
+    PLEAT_TRY(checkSpec(spec));
+  Specs inputs = query.inputs;
+  PLEAT_TRY_ASSIGN(
+      KernelRef kernel,
+      chooseKernel(registry, name, inputs,
+                   query.outputs.empty() ? nullptr : &query.outputs));
+  PLEAT_TRY_ASSIGN(Specs outputs,
+                   inferOutputs(*kernel, std::move(query), /*isOpen=*/true));
+  PLEAT_TRY(chooseKernel(registry, name, inputs, &outputs).status());
+  return outputs;
 }
 
 } // namespace pleat

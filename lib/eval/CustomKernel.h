@@ -24,6 +24,15 @@ absl::StatusOr<KernelRef> chooseKernel(const KernelRegistry &registry,
 absl::StatusOr<Specs> inferOutputs(const KernelDef &kernel, ShapeQuery query,
                                    bool isOpen = false);
 
+/// The outputs of a new call, as `query` declares them and as the kernel's
+/// shape function tells them.
+absl::StatusOr<Specs> outputsOfCall(const KernelRegistry &registry,
+                                    std::string_view name, ShapeQuery query);
+
+/// A known input as a `ShapeQuery` holds it. Nothing for a large splat, which
+/// is not expanded for a shape function's sake.
+std::optional<Tensor> shownToShapeFunction(const Tensor &input);
+
 /// Gives the memory for an output, or null.
 using OutputAllocator =
     absl::FunctionRef<std::shared_ptr<void>(size_t output, int64_t bytes)>;
@@ -58,6 +67,9 @@ struct PendingCall {
   std::function<absl::StatusOr<std::vector<Tensor>>(std::vector<Tensor>)> run;
   /// The most elements in any input or output.
   int64_t largest = 0;
+  /// As in a `CustomCall`.
+  bool canFault = true;
+  int64_t extraWork = 0;
   /// The outputs that have been computed, and that no node has taken yet.
   std::vector<std::optional<Tensor>> spare;
   bool hasFailed = false;

@@ -1,24 +1,12 @@
 // The public calls that need no IR.
-#include "eval/Direct.h"
-#include "eval/Evaluator.h"
-#include "eval/FloatMode.h"
 #include "eval/Interop.h"
+#include "eval/graph/Evaluator.h"
+#include "eval/kernels/Direct.h"
+#include "eval/kernels/FloatMode.h"
 #include "semantics/Errors.h"
 
 namespace pleat {
 namespace {
-
-constexpr std::array<std::pair<FaultKind, absl::StatusCode>, 9> kFaultCodes = {{
-    {FaultKind::DivisionByZero, absl::StatusCode::kFailedPrecondition},
-    {FaultKind::NegativeExponent, absl::StatusCode::kUnimplemented},
-    {FaultKind::Overflow, absl::StatusCode::kOutOfRange},
-    {FaultKind::InvalidCast, absl::StatusCode::kDataLoss},
-    {FaultKind::Domain, absl::StatusCode::kUnavailable},
-    {FaultKind::IndexOutOfRange, absl::StatusCode::kNotFound},
-    {FaultKind::ShapeMismatch, absl::StatusCode::kAborted},
-    {FaultKind::OutOfMemory, absl::StatusCode::kResourceExhausted},
-    {FaultKind::KernelFailed, absl::StatusCode::kInternal},
-}};
 
 template <class Operand>
 absl::StatusOr<TypedOp> opFor(OpKind kind, absl::Span<const Operand> operands,
@@ -32,24 +20,6 @@ absl::StatusOr<TypedOp> opFor(OpKind kind, absl::Span<const Operand> operands,
 } // namespace
 
 std::string_view version() { return PLEAT_VERSION; }
-
-absl::StatusCode codeOf(FaultKind kind) {
-  for (auto [fault, code] : kFaultCodes)
-    if (fault == kind)
-      return code;
-  return absl::StatusCode::kUnknown;
-}
-
-std::optional<FaultKind> faultOf(const absl::Status &status) {
-  for (auto [fault, code] : kFaultCodes)
-    if (code == status.code())
-      return fault;
-  return std::nullopt;
-}
-
-absl::Status faultStatus(FaultKind kind, std::string_view message) {
-  return {codeOf(kind), {message.data(), message.size()}};
-}
 
 std::optional<OpKind> findOp(std::string_view mnemonic) {
   for (const OpInfo &info : kOpTable)
@@ -105,22 +75,20 @@ absl::StatusOr<Tensor> evaluateTensors(OpKind op,
   for (const Tensor &operand : operands) {
     PLEAT_TRY(operand.check());
     PLEAT_TRY_ASSIGN(shape, broadcast(shape, operand.shape));
-    PLEAT_TRY_ASSIGN(nodes.emplace_back(), addTensor(graph, operand));
+    PLEAT_TRY_ASSIGN(Constant constant, toConstant(operand));
+    nodes.push_back(graph.constant(std::move(constant)));
   }
   PLEAT_TRY(checkSpec({typed.result, shape}));
 
-  NodeId result = graph.elementwise(typed, nodes, shape);
+  NodeId result = graph.elementwise({typed}, nodes, shape);
   Evaluator evaluator(graph);
   evaluator.evaluateCheapNodes();
-  if (graph[result].state == NodeState::Pending)
-    evaluator.evaluate({&result, 1});
+  evaluator.evaluate(result);
   if (graph[result].isKnown())
-    return toTensor(graph[result]);
-  for (const auto &[node, finding] : evaluator.findings())
-    if (finding.fault)
-      return faultStatus(
-          *finding.fault,
-          finding.message + wording::atIndex(indexAt(finding.position, shape)));
+    return toTensor(graph[result].value());
+  for (const auto &[node, finding] : evaluator.findings)
+    if (finding.isFailure())
+      return faultStatus(finding.fault, finding.describe(shape));
   return faultStatus(FaultKind::OutOfMemory,
                      wording::outOfMemory(wording::list(shape), typed.result));
 }
@@ -142,12 +110,11 @@ absl::StatusOr<ElementType> inferType(OpKind op,
 }
 
 absl::StatusOr<Extents> broadcast(ExtentsRef a, ExtentsRef b) {
-  PLEAT_TRY(checkedShape(a).status());
-  PLEAT_TRY(checkedShape(b).status());
-  absl::StatusOr<Shape> shape = broadcastShapes(a, b);
-  if (!shape.ok())
-    return faultStatus(FaultKind::ShapeMismatch, messageOf(shape.status()));
-  return toExtents(*shape);
+  for (ExtentsRef operand : {a, b})
+    if (absl::Status status = checkNotNegative(operand); !status.ok())
+      return invalid("{}", messageOf(status));
+  PLEAT_TRY_ASSIGN(Shape shape, broadcastShapes(a, b));
+  return toExtents(shape);
 }
 
 } // namespace pleat

@@ -2,8 +2,9 @@
 #ifndef PLEAT_EVAL_INTEROP_H
 #define PLEAT_EVAL_INTEROP_H
 
-#include "eval/Graph.h"
+#include "eval/graph/Constant.h"
 #include "pleat/Eval.h"
+#include "semantics/types/OpTable.h"
 
 namespace pleat {
 
@@ -15,11 +16,11 @@ inline Extents toExtents(ShapeRef shape) {
   return {shape.begin(), shape.end()};
 }
 
-/// Shares the data of a node that has it.
-Tensor toTensor(const Node &node);
+/// Shares the data.
+Tensor toTensor(const Constant &constant);
 
-/// Shares the data of a tensor that passed `check`, if that is aligned.
-absl::StatusOr<NodeId> addTensor(Graph &graph, const Tensor &tensor);
+/// Shares the data of a tensor that passed `check`, unless it holds bools.
+absl::StatusOr<Constant> toConstant(const Tensor &tensor);
 
 /// The same tensor, with its data copied unless it has an owner.
 absl::StatusOr<Tensor> owned(Tensor tensor);
@@ -32,8 +33,6 @@ absl::Status checkSpec(const TensorSpec &spec);
 absl::StatusOr<TypedOp> checkedOp(OpKind kind,
                                   std::span<const ElementType> operands,
                                   const OpModes &modes);
-
-absl::Status faultStatus(FaultKind kind, std::string_view message);
 
 } // namespace pleat
 

@@ -1,7 +1,7 @@
-#include "eval/Direct.h"
-#include "eval/FloatMode.h"
 #include "eval/Interop.h"
 #include "eval/Memory.h"
+#include "eval/kernels/Direct.h"
+#include "eval/kernels/FloatMode.h"
 #include "semantics/Errors.h"
 
 namespace pleat {
@@ -123,21 +123,23 @@ Element toElement(Scalar scalar) {
   return element;
 }
 
-Tensor toTensor(const Node &node) {
-  if (node.splat)
-    return Tensor::splat(toScalar(*node.splat), node.shape);
-  return {node.type, toExtents(node.shape), node.data, node.storage};
+Tensor toTensor(const Constant &constant) {
+  if (constant.splat)
+    return Tensor::splat(toScalar(*constant.splat), constant.shape);
+  return {constant.type, toExtents(constant.shape), constant.data,
+          constant.storage};
 }
 
-absl::StatusOr<NodeId> addTensor(Graph &graph, const Tensor &tensor) {
-  if (tensor.isSplat && tensor.count() > 0)
-    return graph.splat(toElement(tensor.at(0)), tensor.shape);
+absl::StatusOr<Constant> toConstant(const Tensor &tensor) {
+  Shape shape(tensor.shape.begin(), tensor.shape.end());
+  if (tensor.count() == 1 || (tensor.isSplat && tensor.count() > 0))
+    return Constant{tensor.type, shape, toElement(tensor.at(0))};
   // The evaluator reads elements at any address, so a mapped file is not
   // copied.
   bool isUsable = tensor.count() > 0 && tensor.type != ElementType::Bool;
   PLEAT_TRY_ASSIGN(Tensor dense, isUsable ? tensor : tensor.dense());
-  return graph.constant(dense.type, dense.shape, dense.data,
-                        std::const_pointer_cast<void>(dense.owner));
+  return Constant{dense.type, shape, std::nullopt, dense.data,
+                  std::const_pointer_cast<void>(dense.owner)};
 }
 
 absl::StatusOr<Tensor> owned(Tensor tensor) {
@@ -158,7 +160,8 @@ absl::Status checkSpec(const TensorSpec &spec) {
     return invalid("a bare scalar must have rank 0");
   if (!spec.shape)
     return absl::OkStatus();
-  PLEAT_TRY(checkedShape(*spec.shape).status());
+  if (absl::Status status = checkNotNegative(*spec.shape); !status.ok())
+    return invalid("{}", messageOf(status));
   if (std::ssize(*spec.shape) > kMaxRank ||
       (spec.isStatic() && !elementCount(*spec.shape)))
     return invalid(

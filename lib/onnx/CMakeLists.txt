@@ -10,17 +10,18 @@ pleat_library(PleatOnnx
     file/Write.cpp
     fold/Analysis.cpp
     fold/Branches.cpp
+    fold/Constants.cpp
     fold/Declared.cpp
-    fold/Evaluator.cpp
     fold/FaultyBodies.cpp
     fold/Functions.cpp
+    fold/Loops.cpp
     fold/Plan.cpp
     fold/Reporter.cpp
     fold/Rewrite.cpp
     fold/Scans.cpp
-    graph/Dim.cpp
     graph/Graph.cpp
     graph/Resolve.cpp
+    graph/Shapes.cpp
     kernels/Arithmetic.cpp
     kernels/Kernels.cpp
     kernels/Moves.cpp
@@ -30,10 +31,10 @@ pleat_library(PleatOnnx
     ops/Elementwise.cpp
     ops/Emitter.cpp
     ops/KernelRules.cpp
-    ops/Lanes.cpp
     ops/LayerShapes.cpp
     ops/Layout.cpp
     ops/Reshapes.cpp
+    ops/Rules.cpp
     ops/ShapeRules.cpp
     ops/Sources.cpp
     ops/WindowShapes.cpp

@@ -40,12 +40,12 @@ absl::StatusOr<Summary> foldModel(const std::string &input,
                   .bytesBefore = model->fileBytes};
   Graph graph(*model);
   Reporter reporter(host.report);
-  Evaluator evaluator(options.floatFaults, reporter);
+  Constants constants(options, shapes.isTrusting, reporter);
   ONNX_LET(scopes,
-           Analysis(graph, evaluator, reporter, options, shapes, host).run());
-  ONNX_CHECK(plan(scopes, evaluator, reporter, options));
+           Analysis(graph, constants, reporter, options, shapes, host).run());
+  plan(scopes, constants, reporter, options);
   for (Scope *scope : scopes)
-    rewrite(*model, *scope, evaluator, shapes);
+    rewrite(*model, *scope, constants, shapes);
   summary.nodesAfter = countAllNodes(*model->message);
   ONNX_CHECK(writeModel(*model, output, host, summary));
   return summary;

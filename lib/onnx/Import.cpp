@@ -1,15 +1,16 @@
-// Writes a graph as the dialect's ops, from the recipes that folding uses.
+// Writes a graph as the dialect's ops, from the translations that folding uses.
 #include "onnx/Onnx.h"
 #include "onnx/file/Model.h"
 #include "onnx/fold/Analysis.h"
+#include "pleat/GraphBuilder.h"
 
 #include <absl/strings/strip.h>
 
 namespace pleat::onnx {
 namespace {
 
-/// Small constants have been folded by now. Of the others, only those that need
-/// a custom kernel are.
+/// Small constants have been folded by now. Of the others, only those for which
+/// the dialect has no ops are.
 bool isComputedAlready(const Node &node) {
   return std::ranges::all_of(node.outputs, [](const Value *output) {
     return !output || !output->isUsed || output->tensor;
@@ -65,10 +66,10 @@ private:
     for (const Value *output : node.outputs) {
       if (!output || !output->isUsed)
         continue;
-      // Where the two disagree, a recipe does what ONNX Runtime does.
+      // Where the two disagree, a translation does what ONNX Runtime does.
       bool isLeft =
           !node.whyLeft.empty() && !output->isBlocked && !node.isDisputed;
-      if (!output->recipe || isLeft)
+      if (!output->translation || isLeft)
         return malformed("{}", node.whyLeft.empty()
                                    ? "a rank, an axis or a size is known only "
                                      "at run time"
@@ -79,7 +80,7 @@ private:
           node.message->name().empty() ? output->name : node.message->name();
       builder.at({.name = name});
       Emitter emitter(builder, terms, *output, Overflow::Wrap);
-      Term term = output->recipe(emitter);
+      Term term = output->translation(emitter);
       if (output->shape)
         term = builder.assumeShape(term, toDynamicInts(*output->shape));
       if (!term.ok())
@@ -104,15 +105,19 @@ absl::StatusOr<std::string> importModel(const std::string &input,
   Graph graph(*model);
   FoldOptions options;
   Reporter reporter(host.report);
-  Evaluator evaluator(options.floatFaults, reporter);
-  Analysis analysis(graph, evaluator, reporter, options, shapes, host);
+  Constants constants(options, shapes.isTrusting, reporter);
+  Analysis analysis(graph, constants, reporter, options, shapes, host);
   ONNX_LET(scopes, analysis.run());
   Scope &main = *scopes.front();
-  for (Node *node : main.nodes)
-    if (const Rule *rule = analysis.ruleFor(*node); rule && rule->isKernel)
-      for (Value *output : node->outputs)
-        if (output)
-          evaluator.force(*output);
+  for (Node *node : main.nodes) {
+    const Rule *rule = analysis.ruleFor(*node);
+    bool hasOps = rule && !rule->isKernel;
+    for (Value *output : node->presentOutputs())
+      if (output->isComputed)
+        output->tensor = hasOps
+                             ? constants.folder.tensorIfKnown(*output->handle)
+                             : constants.tensorOf(*output);
+  }
   markLive(main, isComputedAlready);
   ONNX_LET(program, Importer(analysis, Context()).run(main));
   return program.toString(/*withLocations=*/true);

@@ -2,6 +2,8 @@
 #ifndef PLEAT_ONNX_STATUS_H
 #define PLEAT_ONNX_STATUS_H
 
+#include "pleat/Eval.h"
+
 #include <absl/status/statusor.h>
 #include <fmt/format.h>
 
@@ -16,7 +18,7 @@ absl::Status malformed(fmt::format_string<Args...> text, const Args &...args) {
 
 /// The model may be right, but this part of it is not for Pleat to evaluate.
 inline absl::Status unsupported(const std::string &reason) {
-  return absl::UnimplementedError(reason);
+  return unsupportedError(reason);
 }
 
 inline std::string textOf(const absl::Status &status) {

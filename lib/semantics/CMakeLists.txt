@@ -1,15 +1,28 @@
 pleat_library(PleatSemantics
   SOURCES
-    Element.cpp
-    ElementTypes.cpp
+    Errors.cpp
     Faults.cpp
-    OpTable.cpp
-    Recipe.cpp
-    Shapes.cpp
-    Trace.cpp
-  LINK absl::inlined_vector absl::statusor fmt::fmt Sleef::sleef)
+    machines/Recipe.cpp
+    machines/Trace.cpp
+    shapes/Dim.cpp
+    shapes/Indices.cpp
+    shapes/ShapeChecker.cpp
+    shapes/ShapeRules.cpp
+    shapes/Shapes.cpp
+    shapes/SymbolicChecker.cpp
+    structured/Accessors.cpp
+    structured/Copies.cpp
+    structured/Slice.cpp
+    structured/Sources.cpp
+    structured/StructuredOp.cpp
+    structured/SymbolicShapes.cpp
+    structured/Views.cpp
+    types/Element.cpp
+    types/ElementTypes.cpp
+    types/OpTable.cpp
+  LINK absl::cord absl::inlined_vector absl::statusor fmt::fmt Sleef::sleef)
 
 # Traced formulas only build IR, and inlining them all takes a minute.
-set_source_files_properties(Trace.cpp PROPERTIES
+set_source_files_properties(machines/Trace.cpp PROPERTIES
   COMPILE_DEFINITIONS PLEAT_INLINE=inline
   COMPILE_OPTIONS -O0)

@@ -1,6 +1,6 @@
 #include "semantics/Faults.h"
 
-#include "semantics/Element.h"
+#include "semantics/types/Element.h"
 
 #include <fmt/format.h>
 #include <fmt/ranges.h>
@@ -89,6 +89,13 @@ std::string indexOutOfRange(std::string_view index, int64_t axis,
                             std::string_view extent) {
   return fmt::format("index out of range: {} on axis {} of extent {}", index,
                      axis, extent);
+}
+
+std::string windowOutOfRange(std::string_view length, std::string_view start,
+                             int64_t axis, std::string_view extent) {
+  return fmt::format("index out of range: {} elements from {} on axis {} of "
+                     "extent {}",
+                     length, start, axis, extent);
 }
 
 std::string cannotBroadcast(std::string_view a, std::string_view b,

@@ -3,16 +3,11 @@
 #ifndef PLEAT_SEMANTICS_FAULTS_H
 #define PLEAT_SEMANTICS_FAULTS_H
 
-#include "semantics/OpTable.h"
+#include "semantics/types/OpTable.h"
 
 #include <vector>
 
 namespace pleat {
-
-struct Fault {
-  FaultKind kind = FaultKind::Overflow;
-  std::string message;
-};
 
 namespace wording {
 
@@ -35,6 +30,8 @@ std::string nonFinite(const TypedOp &op, const Texts &operands,
                       std::string_view result);
 std::string indexOutOfRange(std::string_view index, int64_t axis,
                             std::string_view extent);
+std::string windowOutOfRange(std::string_view length, std::string_view start,
+                             int64_t axis, std::string_view extent);
 std::string cannotBroadcast(std::string_view a, std::string_view b,
                             int64_t axis);
 std::string cannotBroadcastTo(std::string_view from, std::string_view to,

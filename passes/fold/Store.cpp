@@ -4,9 +4,6 @@
 #include "passes/support/DeadOps.h"
 #include "pleat/Dialect.h"
 
-#include "mlir/Dialect/Tensor/IR/Tensor.h"
-#include "mlir/IR/TypeUtilities.h"
-
 using namespace mlir;
 
 namespace pleat {
@@ -38,34 +35,13 @@ TypedAttr ConstantStore::attributeFor(Type type, const Constant &value) {
       makeResource(cast<ShapedType>(type), value)));
 }
 
-void ConstantStore::replace(OpResult result, const Constant &value) {
-  Operation *op = result.getOwner();
-  Type declared = result.getType();
-  Type type = isa<TensorType>(declared)
-                  ? tensorOf(value.shape, getElementTypeOrSelf(declared))
-                  : declared;
-  TypedAttr attribute = attributeFor(type, value);
-
-  OpBuilder builder(op);
-  Value &constant = placed[{op->getBlock(), attribute}];
-  if (!constant)
-    constant = ConstantOp::create(builder, op->getLoc(), attribute);
-  result.replaceAllUsesWith(
-      type == declared
-          ? constant
-          : tensor::CastOp::create(builder, op->getLoc(), declared, constant));
-}
-
 void ConstantStore::noteBlobOf(Operation *op) {
-  if (op->getNumResults() == 1 && op->getNumOperands() == 0)
+  if (op->getNumResults() == 1 && op->getNumOperands() == 0 &&
+      isa<TensorType>(op->getResult(0).getType()))
     if (auto resource = dyn_cast_if_present<DenseResourceElementsAttr>(
             constantAttributeOf(op->getResult(0))))
       orphans.try_emplace(resource.getRawHandle().getResource(),
                           resource.getRawHandle());
-}
-
-void ConstantStore::eraseDeadOps(ModuleOp module) {
-  pleat::eraseDeadOps(module, [&](Operation *op) { noteBlobOf(op); });
 }
 
 void ConstantStore::releaseDeadBlobs(ModuleOp module) {

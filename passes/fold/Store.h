@@ -1,4 +1,4 @@
-// Puts folded values into the IR, and frees the blobs that they replace.
+// Makes attributes of folded values, and frees the blobs that they replace.
 #ifndef PLEAT_PASSES_FOLD_STORE_H
 #define PLEAT_PASSES_FOLD_STORE_H
 
@@ -30,19 +30,13 @@ class ConstantStore {
 public:
   explicit ConstantStore(const FoldOptions &options) : options(options) {}
 
-  /// Replaces the uses of `result`. Call it in program order.
-  void replace(mlir::OpResult result, const Constant &value);
-
   /// A `dense_resource` if the value is large enough.
   mlir::TypedAttr attributeFor(mlir::Type type, const Constant &value);
 
-  /// Remembers the blob of a constant that is about to be erased.
+  /// Remembers the blob of a constant that may be about to be erased.
   void noteBlobOf(mlir::Operation *op);
 
-  /// Erases the dead ops, and remembers the blobs that they held.
-  void eraseDeadOps(mlir::ModuleOp module);
-
-  /// Frees those of them that the module no longer mentions.
+  /// Frees those of the remembered blobs that the module no longer mentions.
   void releaseDeadBlobs(mlir::ModuleOp module);
 
 private:
@@ -51,7 +45,6 @@ private:
   llvm::DenseMap<std::pair<mlir::Type, uint64_t>,
                  llvm::SmallVector<mlir::DenseResourceElementsAttr, 1>>
       resources;
-  llvm::DenseMap<std::pair<mlir::Block *, mlir::Attribute>, mlir::Value> placed;
   llvm::DenseMap<const void *, mlir::DenseResourceElementsHandle> orphans;
 };
 

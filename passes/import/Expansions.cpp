@@ -227,22 +227,17 @@ absl::StatusOr<Expr> pad(Expr x, Expr filler, int64_t axis, int64_t low,
 }
 
 Expr overwrite(Expr x, Expr update, ArrayRef<Expr> starts) {
-  Axes shape = x.shape();
-  Axes window = update.shape();
-  if (llvm::is_contained(window, 0))
+  if (llvm::is_contained(update.shape(), 0))
     return x;
-  std::optional<Expr> inside;
-  for (int64_t axis : firstAxes(shape.size())) {
-    if (window[axis] == shape[axis])
-      continue;
-    Expr offset = Expr::iota(*x.importer, shape[axis]) - starts[axis];
-    Expr nearest = offset.apply(Clamp, 0, window[axis] - 1);
-    if (window[axis] > 1)
-      update = update.gather(axis, nearest);
-    Expr hits = eq(offset, nearest).place(axis, shape.size());
-    inside = inside ? *inside & hits : hits;
-  }
-  return inside ? inside->select(update, x) : update;
+  if (starts.empty())
+    return update;
+  Importer &importer = *x.importer;
+  ValueList entries;
+  for (Expr start : starts)
+    entries.push_back(start.reshape({1}));
+  Value start = entries.size() == 1 ? entries.front()
+                                    : ConcatOp::create(importer, entries, 0);
+  return x.with(UpdateSliceOp::create(importer, x.value, update.value, start));
 }
 
 } // namespace pleat::expand

@@ -1,6 +1,7 @@
 #include "passes/import/Expr.h"
 
 #include "dialect/Constants.h"
+#include "dialect/Definitions.h"
 #include "passes/support/ExtentChecks.h"
 
 using namespace mlir;
@@ -113,7 +114,7 @@ Expr Expr::gather(int64_t axis, Expr indices) const {
 }
 
 Expr Expr::concat(int64_t axis, Expr next) const {
-  return with(ConcatOp::create(*importer, Values{value, next.value}, axis));
+  return with(ConcatOp::create(*importer, ValueList{value, next.value}, axis));
 }
 
 Expr Expr::place(ArrayRef<int64_t> axes, int64_t rank) const {
@@ -131,7 +132,7 @@ Expr Expr::place(ArrayRef<int64_t> axes, int64_t rank) const {
   if (isStatic(spread))
     return sorted.reshape(spread);
   Expr own = with(ShapeOfOp::create(*importer, value));
-  Values pieces(rank, own.like(1).reshape({1}));
+  ValueList pieces(rank, own.like(1).reshape({1}));
   for (auto [from, axis] : llvm::enumerate(axes))
     pieces[axis] = own.slice(0, from, from + 1);
   Value shape = ConcatOp::create(*importer, pieces, 0);

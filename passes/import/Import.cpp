@@ -1,7 +1,7 @@
 // `--pleat-import`: replaces other dialects' ops by pleat ops.
+#include "dialect/Definitions.h"
 #include "passes/import/Importer.h"
-#include "passes/import/StableHlo.h"
-#include "passes/support/DeadOps.h"
+#include "passes/import/stablehlo/StableHlo.h"
 #include "passes/support/ModulePass.h"
 #include "pleat/Passes.h"
 
@@ -27,7 +27,8 @@ bool isNative(Operation *op) {
 
 /// Whether the lowering can pass a fault out of this op's regions.
 bool carriesFaults(Operation *op) {
-  return isa<ModuleOp, func::FuncOp, scf::IfOp, scf::ForOp, scf::WhileOp>(op);
+  return isa<ModuleOp, func::FuncOp, scf::IfOp, scf::IndexSwitchOp,
+             scf::ExecuteRegionOp, scf::ForOp, scf::WhileOp>(op);
 }
 
 class ModuleImporter {
@@ -54,7 +55,7 @@ private:
     if (isBlank(op))
       return success();
     if (isNative(op)) {
-      bool stays = !mapsNative || isTensorGlue(op) ||
+      bool stays = !mapsNative || isAccessor(op) ||
                    op->hasTrait<OpTrait::ConstantLike>() || !mappingOf(op) ||
                    !replace(op).ok();
       return stays ? importRegions(op, mapsNative) : success();
@@ -73,7 +74,7 @@ private:
     }
     if (status.ok())
       return success();
-    if (keepsUnknown && absl::IsUnimplemented(status))
+    if (keepsUnknown && causeOf(status) == Cause::Unsupported)
       return importRegions(op, mapsNative);
     return emitError(op->getLoc())
            << "cannot import '" << op->getName() << "': " << messageOf(status);
@@ -91,7 +92,7 @@ private:
 
   absl::Status replace(Operation *op) {
     importer.setInsertionPoint(op);
-    PLEAT_TRY_ASSIGN(Values results, importer.import(op));
+    PLEAT_TRY_ASSIGN(ValueList results, importer.import(op));
     op->replaceAllUsesWith(results);
     op->erase();
     return absl::OkStatus();

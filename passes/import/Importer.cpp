@@ -34,12 +34,13 @@ bool isScalar(Type type) { return shapeOf(type) == Shape(); }
 absl::Status checkBuilt(Operation *op) {
   if (!isValueOp(op))
     return absl::OkStatus();
-  absl::Status status = inferElementType(op).status();
+  absl::Status status = inferUnshapedType(op).status();
   if (!status.ok())
     return invalid("{} {}", op->getName().getStringRef().str(),
                    messageOf(status));
-  Knowledge types;
-  return refineShape(op, types).status();
+  // Shapes that do not fit make the source's op wrong, and are no fault of it.
+  status = inferShape(op, op->getOperandTypes()).status();
+  return status.ok() ? status : invalid("{}", messageOf(status));
 }
 
 } // namespace
@@ -91,13 +92,13 @@ Value Mapping::createConstant(OpBuilder &builder, Operation *op,
   return constant ? constant->getResult(0) : nullptr;
 }
 
-Values BuiltinMapping::map(ImportBuilder &builder, Operation *op,
-                           ValueRange operands) const {
+ValueList BuiltinMapping::map(ImportBuilder &builder, Operation *op,
+                              ValueRange operands) const {
   // Nothing but an importer is ever given a built-in mapping.
   auto &importer = static_cast<Importer &>(builder);
   Mapped mapped = build(importer, op, operands);
   importer.fail(mapped.status());
-  return mapped.value_or(Values());
+  return mapped.value_or(ValueList());
 }
 
 void Importer::refuse(const Twine &reason) {
@@ -106,17 +107,17 @@ void Importer::refuse(const Twine &reason) {
 
 void Importer::undefinedWhere(Value condition, const Twine &reason) {
   if (purpose == Purpose::FoldInPlace)
-    hazards.push_back({condition, reason.str()});
+    preconditions.push_back({condition, reason.str()});
 }
 
 Mapped Importer::applyMapping(Operation *op) {
   if (op->getNumResults() == 1)
     if (TypedAttr value = constantAttributeOf(op->getResult(0)))
-      return Values{ConstantOp::create(*this, value)};
+      return ValueList{ConstantOp::create(*this, value)};
   const Mapping *mapping = mappingOf(op);
   if (!mapping)
     return unknownOp();
-  Values results = mapping->map(
+  ValueList results = mapping->map(
       *this, op, llvm::map_to_vector(op->getOperands(), [&](Value operand) {
         return values.lookupOrDefault(operand);
       }));
@@ -182,14 +183,14 @@ Mapped Importer::applyBody(Region &body, ValueRange arguments) {
                          ? applyMapping(&op)
                          : unsupported("it is not on scalars");
     if (!results.ok())
-      return absl::Status(results.status().code(),
-                          fmt::format("its body has '{}': {}",
-                                      op.getName().getStringRef().str(),
-                                      messageOf(results.status())));
+      return reworded(results.status(),
+                      fmt::format("its body has '{}': {}",
+                                  op.getName().getStringRef().str(),
+                                  messageOf(results.status())));
     values.map(op.getResults(), *results);
     applied.insert(&op);
   }
-  Values yielded;
+  ValueList yielded;
   for (Value value : body.front().back().getOperands())
     yielded.push_back(values.lookupOrDefault(value));
   return yielded;
@@ -224,7 +225,7 @@ absl::StatusOr<Value> Importer::conform(Value value, Type declared) {
 }
 
 Mapped Importer::importChecked(Operation *op) {
-  PLEAT_TRY_ASSIGN(Values results, applyMapping(op));
+  PLEAT_TRY_ASSIGN(ValueList results, applyMapping(op));
   for (Operation *added : built)
     PLEAT_TRY(checkBuilt(added));
   size_t checked = built.size();
@@ -238,17 +239,17 @@ Mapped Importer::importChecked(Operation *op) {
 
 Mapped Importer::import(Operation *op) {
   built.clear();
-  hazards.clear();
+  preconditions.clear();
   setLoc(op->getLoc());
   Mapped results = importChecked(op);
   if (!results.ok())
-    hazards.clear();
+    preconditions.clear();
 
   auto isWanted = [&](Value value) {
     return !value.use_empty() ||
            (results.ok() && llvm::is_contained(*results, value)) ||
-           llvm::any_of(hazards, [&](const Hazard &hazard) {
-             return hazard.condition == value;
+           llvm::any_of(preconditions, [&](const Precondition &precondition) {
+             return precondition.isBroken == value;
            });
   };
   for (Operation *&added : llvm::reverse(built)) {

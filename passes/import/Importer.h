@@ -10,17 +10,11 @@
 
 namespace pleat {
 
-using Values = llvm::SmallVector<mlir::Value>;
+using ValueList = llvm::SmallVector<mlir::Value>;
 
 /// An `unsupported` status if the op is beyond Pleat, and an `invalid` one if
 /// it is malformed.
-using Mapped = absl::StatusOr<Values>;
-
-template <class... Args>
-absl::Status unsupported(fmt::format_string<Args...> format, Args &&...args) {
-  return absl::UnimplementedError(
-      fmt::format(format, std::forward<Args>(args)...));
-}
+using Mapped = absl::StatusOr<ValueList>;
 
 inline absl::Status unknownOp() { return unsupported("it has no mapping"); }
 
@@ -37,8 +31,8 @@ public:
   enum class Purpose : uint8_t { Run, FoldInPlace };
 
   /// What `undefinedWhere` was told.
-  struct Hazard {
-    mlir::Value condition;
+  struct Precondition {
+    mlir::Value isBroken;
     std::string reason;
   };
 
@@ -70,7 +64,7 @@ public:
   mlir::IRMapping values;
   /// What the last `import` built, and what it was told.
   llvm::SmallVector<mlir::Operation *> built;
-  llvm::SmallVector<Hazard> hazards;
+  llvm::SmallVector<Precondition> preconditions;
 
 private:
   void notifyOperationInserted(mlir::Operation *op, InsertPoint) override {
@@ -90,8 +84,8 @@ private:
 /// The base of Pleat's own mappings, which report through a status.
 class BuiltinMapping : public Mapping {
 public:
-  Values map(ImportBuilder &builder, mlir::Operation *op,
-             mlir::ValueRange operands) const final;
+  ValueList map(ImportBuilder &builder, mlir::Operation *op,
+                mlir::ValueRange operands) const final;
 
 private:
   virtual Mapped build(Importer &importer, mlir::Operation *op,

@@ -1,6 +1,6 @@
 #include "passes/import/SourceText.h"
 
-#include "passes/import/BoolText.h"
+#include "passes/import/stablehlo/BoolText.h"
 #include "semantics/Errors.h"
 
 #include "mlir/Bytecode/BytecodeReader.h"

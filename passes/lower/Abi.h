@@ -15,8 +15,8 @@
 #ifndef PLEAT_PASSES_LOWER_ABI_H
 #define PLEAT_PASSES_LOWER_ABI_H
 
-#include "semantics/ElementTypes.h"
-#include "semantics/Shapes.h"
+#include "semantics/shapes/Shapes.h"
+#include "semantics/types/ElementTypes.h"
 
 #include "mlir/IR/BuiltinOps.h"
 

@@ -1,5 +1,7 @@
 #include "passes/lower/CallDepth.h"
 
+#include "pleat/Limits.h"
+
 #include "pleat/Dialect.h"
 
 #include "mlir/Analysis/CallGraph.h"

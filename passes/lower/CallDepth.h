@@ -6,9 +6,6 @@
 
 namespace pleat {
 
-/// A recursive call past this depth faults.
-inline constexpr int64_t kMaxRecursionDepth = 2000;
-
 /// On a call: its last operand is the caller's depth of recursion.
 inline constexpr llvm::StringLiteral kCountedCallAttr = "pleat.counted";
 /// On a function: many frames may be stacked with its own, so it keeps no

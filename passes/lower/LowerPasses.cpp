@@ -1,6 +1,8 @@
 // The `--pleat-to-*` passes. Each runs the stages that its input still needs.
 #include "passes/lower/Abi.h"
+#include "passes/lower/CallDepth.h"
 #include "passes/lower/Stages.h"
+#include "passes/lower/cpu/CpuKernel.h"
 #include "passes/support/ModulePass.h"
 #include "pleat/Passes.h"
 
@@ -20,22 +22,69 @@ using namespace mlir;
 namespace pleat {
 namespace {
 
-enum class Stage : uint8_t { Linalg, Loops, Llvm };
+/// How far a pass lowers.
+enum class Level : uint8_t { Linalg, Loops, Llvm };
 
-/// The passes that give `module` structured control flow and ranks.
-OpPassManager preparationFor(ModuleOp module) {
+/// What a stage works on.
+struct Job {
+  ModuleOp module;
+  LowerOptions options;
+  const KernelTarget &target;
+  function_ref<LogicalResult(std::unique_ptr<Pass>)> runPass;
+};
+
+struct Stage {
+  StringLiteral name;
+  /// The first level that includes it.
+  Level level;
+  LogicalResult (*run)(const Job &);
+};
+
+LogicalResult structureControlFlow(const Job &job) {
   bool hasBranches = false;
-  module.walk(
+  job.module->walk(
       [&](Operation *op) { hasBranches |= op->getNumSuccessors() != 0; });
-  OpPassManager manager(ModuleOp::getOperationName());
-  if (hasBranches)
-    manager.addPass(createLiftControlFlowToSCFPass());
-  // A fault that it finds is left for run time.
-  manager.addPass(createInferShapesPass({.onFault = OnFault::Ignore}));
-  return manager;
+  return hasBranches ? job.runPass(createLiftControlFlowToSCFPass())
+                     : success();
 }
 
-template <Stage Last>
+/// A fault that it finds is left for run time.
+LogicalResult inferRanks(const Job &job) {
+  return job.runPass(createInferShapesPass({.onFault = OnFault::Ignore}));
+}
+
+constexpr auto kStages = std::to_array<Stage>({
+    {"structure-control-flow", Level::Linalg, structureControlFlow},
+    {"infer-ranks", Level::Linalg, inferRanks},
+    {"prepare-foreign-ops", Level::Linalg,
+     [](const Job &job) { return prepareForeignOps(job.module); }},
+    {"bound-call-depth", Level::Linalg,
+     [](const Job &job) {
+       boundCallDepth(job.module);
+       return success();
+     }},
+    {"to-linalg", Level::Linalg,
+     [](const Job &job) {
+       return lowerToLinalg(job.module, job.options, job.target);
+     }},
+    {"to-loops", Level::Loops,
+     [](const Job &job) { return lowerToLoops(job.module, job.options); }},
+    {"to-llvm", Level::Llvm,
+     [](const Job &job) { return lowerToLlvm(job.module); }},
+});
+
+/// Fusion hands over its kernels one by one, within `to-linalg`.
+constexpr StringLiteral kFusionStage = "fusion";
+
+/// Prints each kernel on its way to the CPU.
+class PrintingTarget final : public KernelTarget {
+  void emitKernel(LoweringContext &cx, const Kernel &kernel) const override {
+    llvm::errs() << "// After " << kFusionStage << ":\n" << kernel.toString();
+    cpuTarget().emitKernel(cx, kernel);
+  }
+};
+
+template <Level Last>
 struct LowerPass : ModulePass<LowerPass<Last>> {
   static constexpr std::array<StringLiteral, 3> kArguments = {
       "pleat-to-linalg", "pleat-to-loops", "pleat-to-llvm"};
@@ -71,21 +120,45 @@ struct LowerPass : ModulePass<LowerPass<Last>> {
         cf::ControlFlowDialect, func::FuncDialect, linalg::LinalgDialect,
         math::MathDialect, memref::MemRefDialect, scf::SCFDialect,
         tensor::TensorDialect, ub::UBDialect, vector::VectorDialect>();
-    if (Last == Stage::Llvm)
+    if (Last == Level::Llvm)
       registry.insert<LLVM::LLVMDialect>();
   }
 
+  [[nodiscard]] bool prints(StringRef stage) const {
+    return printAfter == "all" || printAfter == stage;
+  }
+
+  LogicalResult checkPrintAfter(ModuleOp module) const {
+    SmallVector<StringRef> names = {"all", kFusionStage};
+    for (const Stage &stage : kStages)
+      names.push_back(stage.name);
+    if (printAfter.empty() || llvm::is_contained(names, printAfter))
+      return success();
+    return emitError(module.getLoc())
+           << "print-after takes one of " << llvm::join(names, ", ");
+  }
+
   LogicalResult lower(ModuleOp module) {
-    if (!module->hasAttr(kFaultSitesAttr)) {
-      OpPassManager preparation = preparationFor(module);
-      if (failed(this->runPipeline(preparation, module)) ||
-          failed(prepareForeignOps(module)) ||
-          failed(lowerToLinalg(module, options())))
-        return failure();
-    }
-    if (Last >= Stage::Loops && failed(lowerToLoops(module, options())))
+    if (failed(checkPrintAfter(module)))
       return failure();
-    return Last == Stage::Llvm ? lowerToLlvm(module) : success();
+    auto runPass = [&](std::unique_ptr<Pass> pass) {
+      OpPassManager manager(ModuleOp::getOperationName());
+      manager.addPass(std::move(pass));
+      return this->runPipeline(manager, module);
+    };
+    PrintingTarget printing;
+    const KernelTarget &target = prints(kFusionStage) ? printing : cpuTarget();
+    Job job{module, options(), target, runPass};
+    bool isInLinalg = module->hasAttr(kFaultSitesAttr);
+    for (const Stage &stage : kStages) {
+      if (stage.level > Last || (stage.level == Level::Linalg && isInLinalg))
+        continue;
+      if (failed(stage.run(job)))
+        return failure();
+      if (prints(stage.name))
+        llvm::errs() << "// After " << stage.name << ":\n" << module << "\n";
+    }
+    return success();
   }
 
   void runOnOperation() override {
@@ -96,20 +169,23 @@ struct LowerPass : ModulePass<LowerPass<Last>> {
   Pass::Option<bool> hasFma;
   Pass::Option<bool> hasVectorDivision;
   Pass::Option<int64_t> stackLimit;
+  Pass::Option<std::string> printAfter{
+      *this, "print-after",
+      llvm::cl::desc("Print what a stage gives; 'all' prints each")};
 };
 
 } // namespace
 
 std::unique_ptr<Pass> createToLinalgPass(const LowerOptions &options) {
-  return std::make_unique<LowerPass<Stage::Linalg>>(options);
+  return std::make_unique<LowerPass<Level::Linalg>>(options);
 }
 
 std::unique_ptr<Pass> createToLoopsPass(const LowerOptions &options) {
-  return std::make_unique<LowerPass<Stage::Loops>>(options);
+  return std::make_unique<LowerPass<Level::Loops>>(options);
 }
 
 std::unique_ptr<Pass> createToLlvmPass(const LowerOptions &options) {
-  return std::make_unique<LowerPass<Stage::Llvm>>(options);
+  return std::make_unique<LowerPass<Level::Llvm>>(options);
 }
 
 } // namespace pleat

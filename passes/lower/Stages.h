@@ -1,4 +1,5 @@
-// The three stages of lowering. Each takes what the one before it gives.
+// The stages of lowering. Each takes what the one before it gives, and
+// LowerPasses.cpp lists them in order.
 #ifndef PLEAT_PASSES_LOWER_STAGES_H
 #define PLEAT_PASSES_LOWER_STAGES_H
 
@@ -8,18 +9,19 @@
 
 namespace pleat {
 
-/// Brings other dialects' ops into the forms that the first stage takes.
+class KernelTarget;
+
+/// Brings other dialects' ops into the forms that `lowerToLinalg` takes.
 mlir::LogicalResult prepareForeignOps(mlir::ModuleOp module);
 
-/// Takes structured control flow, with shapes inferred.
+/// Gives each function memrefs and a status, and hands its kernels to `target`.
+/// It takes structured control flow, with shapes inferred and calls bounded.
 mlir::LogicalResult lowerToLinalg(mlir::ModuleOp module,
-                                  const LowerOptions &options);
+                                  const LowerOptions &options,
+                                  const KernelTarget &target);
 mlir::LogicalResult lowerToLoops(mlir::ModuleOp module,
                                  const LowerOptions &options);
 mlir::LogicalResult lowerToLlvm(mlir::ModuleOp module);
-
-/// Erases every op without effects whose results are unused.
-void eraseUnusedOps(mlir::Operation *root);
 
 } // namespace pleat
 

@@ -1,16 +1,16 @@
-// The first stage: each function becomes one on memrefs, with a status.
+// The stage in which each function becomes one on memrefs, with a status.
 #include "dialect/Inference.h"
-#include "eval/FloatMode.h"
+#include "eval/kernels/FloatMode.h"
 #include "passes/lower/Abi.h"
 #include "passes/lower/CallDepth.h"
 #include "passes/lower/CustomAbi.h"
-#include "passes/lower/ForeignFloats.h"
-#include "passes/lower/FunctionLowering.h"
 #include "passes/lower/Stages.h"
+#include "passes/lower/foreign/ForeignFloats.h"
+#include "passes/lower/ops/Lowerings.h"
+#include "passes/support/DeadOps.h"
 #include "semantics/Errors.h"
 
 #include "mlir/Dialect/Tensor/IR/Tensor.h"
-#include "mlir/IR/Iterators.h"
 
 using namespace mlir;
 
@@ -30,16 +30,17 @@ LogicalResult checkLowerable(Type type, Location location) {
 /// Shape inference leaves an operand unranked if its op makes no sense at the
 /// rank that was found, as when it names an axis past it. This says so.
 WalkResult explainRefusedRank(Operation *op) {
-  struct BeforeCasts : Knowledge {
-    MaybeShape shape(Value value) override {
-      auto cast = value.getDefiningOp<tensor::CastOp>();
-      return shapeOf(cast ? cast.getSource().getType() : value.getType());
-    }
-  } knowledge;
-  if (isValueOp(op) &&
-      llvm::any_of(op->getOperandTypes(), llvm::IsaPred<UnrankedTensorType>))
-    if (absl::Status status = inferShape(op, knowledge).status(); !status.ok())
-      return emitError(op->getLoc(), messageOf(status));
+  if (!isValueOp(op) ||
+      llvm::none_of(op->getOperandTypes(), llvm::IsaPred<UnrankedTensorType>))
+    return WalkResult::advance();
+  auto typesBeforeCasts =
+      llvm::map_to_vector(op->getOperands(), [](Value value) {
+        auto cast = value.getDefiningOp<tensor::CastOp>();
+        return cast ? Type(cast.getSource().getType()) : value.getType();
+      });
+  if (absl::Status status = inferShape(op, typesBeforeCasts).status();
+      !status.ok())
+    return emitError(op->getLoc(), messageOf(status));
   return WalkResult::advance();
 }
 
@@ -65,15 +66,8 @@ LogicalResult checkLowerable(func::FuncOp function) {
 
 } // namespace
 
-void eraseUnusedOps(Operation *root) {
-  root->walk<WalkOrder::PostOrder, ReverseIterator>([&](Operation *op) {
-    if (op != root && isOpTriviallyDead(op))
-      op->erase();
-  });
-}
-
-LogicalResult lowerToLinalg(ModuleOp module, const LowerOptions &options) {
-  boundCallDepth(module);
+LogicalResult lowerToLinalg(ModuleOp module, const LowerOptions &options,
+                            const KernelTarget &kernelTarget) {
   SmallVector<func::FuncOp> sources;
   for (Operation &op : *module.getBody()) {
     auto function = dyn_cast<func::FuncOp>(op);
@@ -100,11 +94,13 @@ LogicalResult lowerToLinalg(ModuleOp module, const LowerOptions &options) {
     LowerOptions own = options;
     if (source->hasAttr(kSmallFrameAttr))
       own.stackLimit = 0;
-    if (failed(FunctionLowering(source, target, globals, own).run()))
+    LoweringContext cx(source, target, globals, own, kernelTarget);
+    lowerBody(cx, source);
+    if (cx.hasFailed)
       return failure();
     ArithTracer tracer(target, globals, own);
     expandForeignFloats(tracer);
-    eraseUnusedOps(target);
+    eraseUnusedOps(target, isOpTriviallyDead);
   }
   for (auto [source, target] : llvm::zip_equal(sources, targets)) {
     OpBuilder(source).insert(target.release());

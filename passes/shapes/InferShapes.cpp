@@ -49,22 +49,6 @@ Value exact(Value value) {
   return value;
 }
 
-/// What two types of one value's alternatives have in common.
-Type join(Type a, Type b) {
-  if (a == b)
-    return a;
-  MaybeShape shape = shapeOf(a);
-  MaybeShape other = shapeOf(b);
-  if (shape && other && shape->size() == other->size()) {
-    for (auto [extent, otherExtent] : llvm::zip(*shape, *other))
-      if (extent != otherExtent)
-        extent = kDynamic;
-  } else {
-    shape.reset();
-  }
-  return tensorOf(shape, cast<TensorType>(a).getElementType());
-}
-
 void setOperand(OpOperand &use, Type type) {
   Value value = exact(use.get());
   if (value.getType() != type) {
@@ -95,7 +79,7 @@ SmallVector<Type> unify(ArrayRef<Operation *> terminators) {
   SmallVector<Type> types = exactTypes(terminators.front()->getOperands());
   for (Operation *terminator : terminators)
     for (auto [type, operand] : llvm::zip(types, terminator->getOperands()))
-      type = join(type, exact(operand).getType());
+      type = joinTypes(type, exact(operand).getType());
   for (Operation *terminator : terminators)
     for (auto [type, use] : llvm::zip(types, terminator->getOpOperands()))
       setOperand(use, type);
@@ -235,20 +219,19 @@ private:
       if (auto known = dyn_cast<RankedTensorType>(exact(use.get()).getType());
           known && isa<UnrankedTensorType>(use.get().getType()))
         setOperand(use, known.clone(asArray(Shape(known.getRank(), kDynamic))));
-    Knowledge types;
-    absl::StatusOr<MaybeShape> shape = refineShape(op, types);
+    absl::StatusOr<MaybeShape> shape = inferShape(op, op->getOperandTypes());
     if (!shape.ok())
       op->setOperands(written);
     else if (auto type = dyn_cast<TensorType>(op->getResult(0).getType()))
       refine(op->getResult(0), tensorOf(*shape, type.getElementType()));
   }
 
-  void inferValueOp(Operation *op, Knowledge &knowledge) {
+  void inferValueOp(Operation *op, SmallValues &known) {
     SmallVector<Value> written = op->getOperands();
     op->setOperands(llvm::map_to_vector(written, exact));
-    absl::Status status = inferElementType(op).status();
+    absl::Status status = inferUnshapedType(op).status();
     absl::StatusOr<MaybeShape> shape =
-        status.ok() ? refineShape(op, knowledge) : status;
+        status.ok() ? known.resultShapeOf(op) : status;
     if (!shape.ok()) {
       // With the types that it was written with, it faults at run time.
       op->setOperands(written);
@@ -260,9 +243,9 @@ private:
     }
   }
 
-  void inferCustomOp(CustomOp op, Knowledge &knowledge) {
+  void inferCustomOp(CustomOp op, SmallValues &known) {
     op->setOperands(llvm::map_to_vector(op.getInputs(), exact));
-    absl::StatusOr<Specs> specs = inferOutputs(op, knowledge);
+    absl::StatusOr<Specs> specs = inferOutputs(op, known);
     if (!specs.ok()) {
       if (trials == 0)
         faults.emplace_back(op, specs.status());
@@ -325,7 +308,7 @@ private:
       SmallVector<Type> next = exactTypes(copy.getYieldedValues());
       copy.erase();
       for (auto [wider, assumed] : llvm::zip(next, types))
-        wider = join(wider, assumed);
+        wider = joinTypes(wider, assumed);
       if (std::exchange(types, next) == next)
         break;
     }

@@ -1,7 +1,6 @@
 #include "passes/shapes/ShapeArithmetic.h"
 
 #include "dialect/Constants.h"
-#include "passes/support/DeadOps.h"
 
 #include "mlir/Dialect/Tensor/IR/Tensor.h"
 
@@ -9,38 +8,46 @@ using namespace mlir;
 
 namespace pleat {
 
-void ShapeArithmetic::tryFold(Operation *op) {
-  if (!isa<ShapeOfOp, tensor::DimOp>(op) &&
-      (derived.empty() ||
-       llvm::none_of(
-           op->getOperands(),
-           [&](Value operand) { return derived.contains(operand); }) ||
-       !(isValueOp(op) || isTensorGlue(op))))
-    return;
+bool ShapeArithmetic::tryFold(Operation *op) {
+  auto isDerived = [&](Value operand) { return derived.contains(operand); };
+  bool readsShape = isa<ShapeOfOp, tensor::DimOp>(op);
+  if (!readsShape &&
+      (derived.empty() || llvm::none_of(op->getOperands(), isDerived)))
+    return false;
+  if (!hasDefinition(op))
+    return false;
   Value result = op->getResult(0);
-  Lanes lanes = values.lanes(result);
-  if (staticCountOf(result.getType()) != std::ssize(lanes) ||
-      (lanes.empty() && !isa<ShapeOfOp>(op)) ||
-      llvm::is_contained(lanes, std::nullopt)) {
+  std::optional<Constant> known = values.constantOf(result);
+  if (!known || (known->count() == 0 && !readsShape)) {
     derived.insert(result);
-    return;
+    return false;
   }
   if (result.use_empty())
-    return;
+    return false;
 
-  ElementType type = *elementTypeOf(result.getType());
-  std::string bytes;
-  for (const std::optional<Element> &lane : lanes)
-    bytes += lane->bytes();
   OpBuilder builder(op);
-  Value constant = ConstantOp::create(
-      builder, op->getLoc(),
-      makeDense(result.getType(),
-                {type, *shapeOf(result.getType()), {}, bytes.data()}));
+  Value constant = ConstantOp::create(builder, op->getLoc(),
+                                      makeDense(result.getType(), *known));
   result.replaceAllUsesWith(constant);
   derived.insert(constant);
+  // With symbols, `n / n` is 1 wherever it does not fault.
+  bool isOnConstants = llvm::all_of(op->getOperands(), [&](Value operand) {
+    return values.constantOf(operand).has_value();
+  });
+  if (kindOf(op) && !isOnConstants) {
+    keeper.keep(result, builder);
+    return true;
+  }
   for (Value operand : op->getOperands())
     keeper.keep(operand, builder);
+  return true;
+}
+
+bool foldShapeArithmetic(Operation *root) {
+  ShapeArithmetic arithmetic;
+  bool hasFolded = false;
+  root->walk([&](Operation *op) { hasFolded |= arithmetic.tryFold(op); });
+  return hasFolded;
 }
 
 } // namespace pleat

@@ -11,15 +11,18 @@ namespace pleat {
 class ShapeArithmetic {
 public:
   /// If `op` derives from a shape, and the extents that it needs are known,
-  /// replaces its uses by a constant.
-  void tryFold(mlir::Operation *op);
+  /// replaces its uses by a constant. Returns whether it did.
+  bool tryFold(mlir::Operation *op);
 
-  SmallValues values;
+  SmallValues values{SmallValues::Extents::Symbolic};
 
 private:
   llvm::DenseSet<mlir::Value> derived;
   FaultKeeper keeper;
 };
+
+/// Shows it every op. Returns whether any was folded.
+bool foldShapeArithmetic(mlir::Operation *root);
 
 } // namespace pleat
 

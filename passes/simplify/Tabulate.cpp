@@ -2,7 +2,7 @@
 #include "dialect/Constants.h"
 #include "dialect/Faulting.h"
 #include "dialect/Identities.h"
-#include "eval/Direct.h"
+#include "eval/kernels/Direct.h"
 #include "passes/support/DeadOps.h"
 #include "passes/support/ModulePass.h"
 #include "pleat/Passes.h"

@@ -1,35 +1,59 @@
 #include "passes/support/DeadOps.h"
 
 #include "dialect/Constants.h"
+#include "dialect/Definitions.h"
 #include "passes/support/ExtentChecks.h"
 #include "pleat/Dialect.h"
 
-#include "mlir/Dialect/Tensor/IR/Tensor.h"
-#include "mlir/IR/Iterators.h"
 #include "mlir/IR/Matchers.h"
+#include "mlir/IR/RegionGraphTraits.h"
+#include "llvm/ADT/PostOrderIterator.h"
 
 using namespace mlir;
 
 namespace pleat {
 namespace {
 
-bool isDead(Operation *op) {
-  if (!op->use_empty())
-    return false;
-  if (isExtentCheck(op))
-    return matchPattern(op->getOperand(0), m_One());
-  if (auto keep = dyn_cast<KeepOp>(op))
-    return !keep.getX().getDefiningOp() || constantAttributeOf(keep.getX());
-  return isa_and_present<PleatDialect>(op->getDialect())
-             ? isMemoryEffectFree(op)
-             : op->hasTrait<OpTrait::ConstantLike>() || isTensorGlue(op);
+/// A region's blocks, each after those that it leads to. So a use comes before
+/// its definition. The blocks that nothing leads to come first.
+SmallVector<Block *> blocksWithUsersFirst(Region &region) {
+  SetVector<Block *> reached;
+  if (!region.empty() && !region.hasOneBlock())
+    reached.insert_range(llvm::post_order(&region.front()));
+  SmallVector<Block *> blocks;
+  for (Block &block : region)
+    if (!reached.contains(&block))
+      blocks.push_back(&block);
+  llvm::append_range(blocks, reached);
+  return blocks;
+}
+
+void eraseUnusedIn(Operation *parent, function_ref<bool(Operation *)> mayErase,
+                   SmallVector<KeepOp> &keeps) {
+  for (Region &region : llvm::reverse(parent->getRegions())) {
+    for (Block *block : blocksWithUsersFirst(region)) {
+      for (Operation &op : llvm::make_early_inc_range(llvm::reverse(*block))) {
+        if (op.use_empty() && mayErase(&op))
+          op.erase();
+        else if (auto keep = dyn_cast<KeepOp>(op))
+          keeps.push_back(keep);
+        else if (op.getNumRegions() != 0)
+          eraseUnusedIn(&op, mayErase, keeps);
+      }
+    }
+  }
 }
 
 } // namespace
 
-bool isTensorGlue(Operation *op) {
-  return isa<tensor::CastOp, tensor::DimOp, tensor::ExtractOp,
-             tensor::FromElementsOp>(op);
+bool isDead(Operation *op) {
+  if (auto keep = dyn_cast<KeepOp>(op))
+    return !keep.getX().getDefiningOp() || constantAttributeOf(keep.getX());
+  if (isa_and_present<PleatDialect>(op->getDialect()))
+    return !isa<CustomOp>(op) || isMemoryEffectFree(op);
+  if (isExtentCheck(op))
+    return matchPattern(op->getOperand(0), m_One());
+  return op->hasTrait<OpTrait::ConstantLike>() || isAccessor(op);
 }
 
 SmallVector<Attribute, 2> attributesOf(Operation *op) {
@@ -40,17 +64,9 @@ SmallVector<Attribute, 2> attributesOf(Operation *op) {
   return attributes;
 }
 
-void eraseDeadOps(Operation *root, function_ref<void(Operation *)> onErase) {
+void eraseUnusedOps(Operation *root, function_ref<bool(Operation *)> mayErase) {
   SmallVector<KeepOp> keeps;
-  root->walk<WalkOrder::PostOrder, ReverseIterator>([&](Operation *op) {
-    if (isDead(op)) {
-      if (onErase)
-        onErase(op);
-      op->erase();
-    } else if (auto keep = dyn_cast<KeepOp>(op)) {
-      keeps.push_back(keep);
-    }
-  });
+  eraseUnusedIn(root, mayErase, keeps);
   // Only now is every other user known to be live.
   for (KeepOp keep : keeps)
     if (!keep.getX().hasOneUse())

@@ -5,17 +5,24 @@
 
 namespace pleat {
 
-/// Whether `op` is one of the `tensor` ops that folding sees through.
-bool isTensorGlue(mlir::Operation *op);
-
 /// All that `op` mentions. An unregistered op's dictionary lacks its
 /// properties.
 llvm::SmallVector<mlir::Attribute, 2> attributesOf(mlir::Operation *op);
 
-/// Erases the unused pleat ops, constants and tensor glue, and each extent
-/// check or `pleat.keep` that is not needed. `onErase` sees each op first.
-void eraseDeadOps(mlir::Operation *root,
-                  llvm::function_ref<void(mlir::Operation *)> onErase = {});
+/// Offers `mayErase` each op whose results are unused, users before the ops
+/// that they use. It also erases each `pleat.keep` of a value that has another
+/// use.
+void eraseUnusedOps(mlir::Operation *root,
+                    llvm::function_ref<bool(mlir::Operation *)> mayErase);
+
+/// Whether an op whose results are unused is one for Pleat to erase: a pleat
+/// op, a constant or an accessor, or an extent check or `pleat.keep` that is
+/// not needed.
+bool isDead(mlir::Operation *op);
+
+inline void eraseDeadOps(mlir::Operation *root) {
+  eraseUnusedOps(root, isDead);
+}
 
 /// Erases those of `candidates` that are private, and that nothing else in
 /// the module reaches.

@@ -54,20 +54,24 @@ FoldFlags::FoldFlags(mlir::Pass &pass, const FoldOptions &defaults)
                      init(defaults.foldDequantize)),
       releaseInputs(pass, "release-inputs",
                     desc("Free or overwrite the input blobs that die"),
-                    init(defaults.releaseInputs)) {}
+                    init(defaults.releaseInputs)),
+      maxSteps(pass, "max-steps",
+               desc("Steps that evaluating loops and calls may take"),
+               init(defaults.maxSteps)) {}
 
 FoldOptions FoldFlags::get() const {
-  auto bytes = [](uint64_t value) {
+  auto clamped = [](uint64_t value) {
     return static_cast<int64_t>(std::min<uint64_t>(value, INT64_MAX));
   };
   FoldOptions options = FaultFlags::get();
-  options.maxGrowth = bytes(maxGrowth);
-  options.maxTotalGrowth = bytes(maxTotalGrowth);
-  options.resourceThreshold = bytes(resourceThreshold);
+  options.maxGrowth = clamped(maxGrowth);
+  options.maxTotalGrowth = clamped(maxTotalGrowth);
+  options.resourceThreshold = clamped(resourceThreshold);
   options.floatFaults = floatFaults;
   options.explain = explain;
   options.foldDequantize = foldDequantize;
   options.releaseInputs = releaseInputs;
+  options.maxSteps = clamped(maxSteps);
   return options;
 }
 

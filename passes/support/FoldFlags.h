@@ -40,6 +40,7 @@ private:
   Option<bool> explain;
   Option<bool> foldDequantize;
   Option<bool> releaseInputs;
+  Option<uint64_t> maxSteps;
 };
 
 } // namespace pleat

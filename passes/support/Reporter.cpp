@@ -37,6 +37,8 @@ bool Reporter::isSureToRun(Block *block) {
     for (Operation &op : *agenda.pop_back_val()) {
       if (auto nested = dyn_cast<ModuleOp>(op)) {
         enter(&nested.getBodyRegion());
+      } else if (Region *region = taken.lookup(&op)) {
+        enter(region);
       } else if (auto function = dyn_cast<FunctionOpInterface>(op)) {
         if (options.entry.empty() ? function.isPublic()
                                   : function.getName() == options.entry)
@@ -52,11 +54,18 @@ bool Reporter::isSureToRun(Block *block) {
 }
 
 void Reporter::fault(Operation *op, FaultKind kind, StringRef message) {
-  if (options.onFault == OnFault::Error ||
-      (options.onFault == OnFault::Auto && isSureToRun(op->getBlock())))
+  if (options.onFault == OnFault::Auto && isSureToRun(op->getBlock()))
     error(op->getLoc(), message, kind);
+  else
+    lesserFault(op->getLoc(), kind, message);
+}
+
+void Reporter::lesserFault(Location location, std::optional<FaultKind> kind,
+                           StringRef message) {
+  if (options.onFault == OnFault::Error)
+    error(location, message, kind);
   else if (options.onFault != OnFault::Ignore)
-    warning(op->getLoc(), message, kind);
+    warning(location, message, kind);
 }
 
 void Reporter::nonFinite(Location location, StringRef message) {

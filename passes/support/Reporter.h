@@ -22,8 +22,22 @@ public:
   Reporter(mlir::ModuleOp module, const FoldOptions &options)
       : module(module), options(options) {}
 
+  /// Says that a region runs whenever its op does. Call it before `fault`.
+  void noteTaken(mlir::Region &region) {
+    taken[region.getParentOp()] = &region;
+  }
+
   /// Which code is sure to run is worked out at the first call.
   void fault(mlir::Operation *op, FaultKind kind, llvm::StringRef message);
+  /// A fault that is an error only if all are. Programs with such faults have
+  /// always compiled.
+  void lesserFault(mlir::Location location, std::optional<FaultKind> kind,
+                   llvm::StringRef message);
+  /// For an op whose own dialect gives it no result, and which is left.
+  void undefined(mlir::Location location, const std::string &message) {
+    lesserFault(location, std::nullopt,
+                message + "; the result is undefined, so the op is left");
+  }
   void nonFinite(mlir::Location location, llvm::StringRef message);
   void error(mlir::Location location, llvm::StringRef message,
              std::optional<FaultKind> fault = {});
@@ -39,6 +53,7 @@ private:
   mlir::ModuleOp module;
   const FoldOptions &options;
   llvm::DenseSet<mlir::Block *> sureToRun;
+  llvm::DenseMap<mlir::Operation *, mlir::Region *> taken;
   int64_t errors = 0;
   int64_t warnings = 0;
 };

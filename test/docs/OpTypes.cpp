@@ -1,5 +1,5 @@
 // Prints op-types.md, from the op table.
-#include "semantics/OpTable.h"
+#include "semantics/types/OpTable.h"
 
 #include <fmt/format.h>
 

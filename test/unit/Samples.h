@@ -3,8 +3,8 @@
 #ifndef PLEAT_TEST_UNIT_SAMPLES_H
 #define PLEAT_TEST_UNIT_SAMPLES_H
 
-#include "semantics/Element.h"
-#include "semantics/OpTable.h"
+#include "semantics/types/Element.h"
+#include "semantics/types/OpTable.h"
 
 #include <algorithm>
 #include <cmath>

@@ -1,8 +1,8 @@
 #ifndef PLEAT_TOOLS_SUPPORT_ARRAY_H
 #define PLEAT_TOOLS_SUPPORT_ARRAY_H
 
-#include "semantics/ElementTypes.h"
-#include "semantics/Shapes.h"
+#include "semantics/shapes/Shapes.h"
+#include "semantics/types/ElementTypes.h"
 
 #include <memory>
 

@@ -1,9 +1,9 @@
 #include "tools/support/Literals.h"
 
 #include "eval/Memory.h"
-#include "eval/Tiles.h"
-#include "semantics/Element.h"
+#include "eval/plan/Tiles.h"
 #include "semantics/Errors.h"
+#include "semantics/types/Element.h"
 
 #include "llvm/ADT/APFloat.h"
 #include "llvm/ADT/StringExtras.h"

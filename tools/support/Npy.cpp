@@ -1,8 +1,9 @@
 #include "tools/support/Npy.h"
 
-#include "eval/Evaluator.h"
 #include "eval/Memory.h"
+#include "eval/partial/PartialEvaluator.h"
 #include "semantics/Errors.h"
+#include "semantics/structured/Definitions.h"
 
 #include <fmt/ranges.h>
 
@@ -57,13 +58,14 @@ absl::Status reorder(Array &array) {
   Shape reversed(array.shape.rbegin(), array.shape.rend());
   Shape permutation(reversed.size());
   std::iota(permutation.rbegin(), permutation.rend(), 0);
-  Graph graph;
-  NodeId id = graph.transpose(graph.constant(array.type, reversed, array.data),
-                              permutation);
-  if (!Evaluator(graph).evaluate({&id, 1}))
+  PartialEvaluator values;
+  PartialValue stored = values.constant({array.type, reversed, {}, array.data});
+  PartialValue turned = *values.apply(
+      {structured::transpose(permutation), array.type}, {&stored, 1});
+  if (!values.force(turned))
     return invalid("there is not enough memory for it");
-  if (!graph[id].splat)
-    array = {array.type, array.shape, graph[id].data, graph[id].storage};
+  if (Constant rows = values.valueOf(turned); !rows.splat)
+    array = {array.type, array.shape, rows.data, rows.storage};
   return absl::OkStatus();
 }
 

@@ -4,20 +4,6 @@ using namespace pleat;
 using namespace pleat::c;
 using absl::OkStatus;
 
-struct PleatBuilder {
-  GraphBuilder graph;
-  std::shared_ptr<ValueTable> table = std::make_shared<ValueTable>();
-
-  Value operator[](PleatValue value) const { return (*table)(value); }
-
-  absl::StatusOr<std::vector<Value>> all(const PleatValue *values,
-                                         size_t count) const {
-    return convertAll<Value>(values, count, [&](PleatValue value) {
-      return absl::StatusOr<Value>((*this)[value]);
-    });
-  }
-};
-
 namespace {
 
 using Built = absl::StatusOr<Value>;
@@ -168,6 +154,14 @@ PleatStatus *pleatBuildSlice(PleatBuilder *builder, PleatValue x,
     PLEAT_TRY_ASSIGN(ExtentsRef chosen, spanOf(axes, axisCount));
     return b.graph.slice(b[x], b[start], b[stop],
                          step ? std::optional(b[*step]) : std::nullopt, chosen);
+  });
+}
+
+PleatStatus *pleatBuildUpdateSlice(PleatBuilder *builder, PleatValue x,
+                                   PleatValue update, PleatValue start,
+                                   PleatValue *result) {
+  return build(builder, result, [&](PleatBuilder &b) {
+    return b.graph.updateSlice(b[x], b[update], b[start]);
   });
 }
 

@@ -37,6 +37,22 @@ struct PleatContext {
   pleat::Context context;
 };
 
+struct PleatBuilder {
+  pleat::GraphBuilder graph;
+  std::shared_ptr<pleat::c::ValueTable> table =
+      std::make_shared<pleat::c::ValueTable>();
+
+  pleat::Value operator[](PleatValue value) const { return (*table)(value); }
+
+  absl::StatusOr<std::vector<pleat::Value>> all(const PleatValue *values,
+                                                size_t count) const {
+    return pleat::c::convertAll<pleat::Value>(
+        values, count, [&](PleatValue value) {
+          return absl::StatusOr<pleat::Value>((*this)[value]);
+        });
+  }
+};
+
 struct PleatProgram {
   pleat::Program program;
   std::shared_ptr<const pleat::c::ValueTable> table;

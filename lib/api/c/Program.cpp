@@ -25,8 +25,11 @@ void tell(PleatDiagnosticFn callback, void *userData,
   callback(userData, &converted);
 }
 
+/// What a program that was built before `maxSteps` was added passes.
+constexpr size_t kSizeWithoutMaxSteps = offsetof(PleatFoldOptions, maxSteps);
+
 absl::Status checkOptionsSize(size_t size) {
-  if (size != sizeof(PleatFoldOptions))
+  if (size != sizeof(PleatFoldOptions) && size != kSizeWithoutMaxSteps)
     return invalid("the fold options were not initialized, or are those of a "
                    "later release");
   return OkStatus();
@@ -61,7 +64,10 @@ absl::StatusOr<FoldOptions> c::fromOptions(const PleatFoldOptions *options) {
                      .floatFaults = floatFaults[options->floatFaults],
                      .explain = options->explain,
                      .foldDequantize = options->foldDequantize,
-                     .entry = options->entry ? options->entry : ""};
+                     .entry = options->entry ? options->entry : "",
+                     .maxSteps = options->structSize > kSizeWithoutMaxSteps
+                                     ? options->maxSteps
+                                     : FoldOptions().maxSteps};
 }
 
 PleatStatus *pleatFoldOptionsInit(PleatFoldOptions *options,
@@ -70,12 +76,14 @@ PleatStatus *pleatFoldOptionsInit(PleatFoldOptions *options,
     PLEAT_NEED(options);
     PLEAT_TRY(checkOptionsSize(structSize));
     FoldOptions defaults;
-    *options = {.structSize = structSize,
-                .maxGrowth = defaults.maxGrowth,
-                .maxTotalGrowth = defaults.maxTotalGrowth,
-                .resourceThreshold = defaults.resourceThreshold,
-                .explain = defaults.explain,
-                .foldDequantize = defaults.foldDequantize};
+    PleatFoldOptions all = {.structSize = structSize,
+                            .maxGrowth = defaults.maxGrowth,
+                            .maxTotalGrowth = defaults.maxTotalGrowth,
+                            .resourceThreshold = defaults.resourceThreshold,
+                            .explain = defaults.explain,
+                            .foldDequantize = defaults.foldDequantize,
+                            .maxSteps = defaults.maxSteps};
+    std::memcpy(options, &all, structSize);
     return OkStatus();
   });
 }

@@ -3,7 +3,6 @@
 #include "onnx/file/Model.h"
 #include "onnx/fold/FaultyBodies.h"
 #include "onnx/fold/Scans.h"
-#include "pleat/Limits.h"
 
 namespace pleat::onnx {
 namespace {
@@ -13,83 +12,19 @@ constexpr int kMaxCallDepth = 32;
 
 bool isSmall(const Value &value) { return value.denseBytes() <= kSmallBytes; }
 
-bool isSplat(const Value &value) {
-  return value.tensor && (value.tensor->isSplat || value.tensor->count() == 1);
-}
-
-/// Then the result costs nothing, whatever its shape.
-bool givesSplat(const Node &node, bool isKernel) {
-  if (isKernel || node.is("Range") || node.is("Concat"))
-    return false;
-  std::span<Value *const> data = node.operands();
-  if (node.is("Expand") || node.is("Tile") || node.is("Slice"))
-    data = data.first(std::min<size_t>(data.size(), 1));
-  return std::ranges::all_of(
-      data, [](const Value *operand) { return !operand || isSplat(*operand); });
-}
-
-/// Pleat may refuse to hold a huge intermediate, and only trying tells. An op
-/// that needs all of one is a kernel, or has a smaller result.
-bool mayNeedTooMuchMemory(const Value &output, bool isKernel) {
-  return std::ranges::any_of(
-      output.producer->operands(), [&](const Value *operand) {
-        if (!operand || (operand->tensor && !operand->tensor->isSplat))
-          return false;
-        int64_t needed = operand->count();
-        return needed > kMaxIntermediateElements &&
-               (isKernel || needed > output.count());
-      });
-}
-
-/// Likewise for a long chain of pending nodes, which become one fused sweep.
-bool mayNeedTooMuchWork(Value &output) {
-  // No recipe builds more than this for each of its operands.
-  constexpr int64_t kOpsPerOperand = 32;
-  output.pendingElements = std::max<int64_t>(output.count(), 1);
-  for (const Value *operand : output.producer->operands()) {
-    output.pendingOps += kOpsPerOperand;
-    if (operand && operand->isPending) {
-      output.pendingOps += operand->pendingOps;
-      output.pendingElements =
-          std::max(output.pendingElements, operand->pendingElements);
-    }
-    output.pendingOps = std::min(output.pendingOps, kMaxSweepWork);
-  }
-  return output.pendingOps >= kMaxSweepWork / output.pendingElements;
-}
-
-Tensor tensorOfLanes(const Value &value, const Ints &elements) {
-  std::string bytes;
-  for (const int64_t &element : elements)
-    bytes.append(reinterpret_cast<const char *>(&element),
-                 sizeOf(value.element()));
-  Bytes owned = Bytes::of(std::move(bytes));
-  return {value.element(), *value.staticShape(),
-          std::to_address(owned.view.begin()), owned.owner};
-}
-
 bool isFoldableShape(const std::optional<Ints> &shape) {
   return shape && countOf(*shape) && std::ssize(*shape) <= kMaxRank;
-}
-
-bool readsCallersAttribute(const Node &node) {
-  return std::ranges::any_of(node.message->attribute(), [](const auto &entry) {
-    return !entry.ref_attr_name().empty();
-  });
 }
 
 void forget(Value &value) {
   static_cast<ValueType &>(value) = {};
   value.tensor.reset();
-  value.lanes.reset();
   value.items.reset();
-  value.recipe = nullptr;
+  value.translation = nullptr;
 }
 
-void copyFacts(const Value &from, Value &to) {
+void copyType(const Value &from, Value &to) {
   static_cast<ValueType &>(to) = from;
-  to.tensor = from.tensor;
-  to.lanes = from.lanes;
   to.items = from.items;
 }
 
@@ -110,17 +45,15 @@ std::string assumptionBehind(const Node &node) {
 
 } // namespace
 
-Analysis::Analysis(Graph &graph, Evaluator &evaluator, Reporter &reporter,
+Analysis::Analysis(Graph &graph, Constants &constants, Reporter &reporter,
                    const FoldOptions &options, const ShapeOptions &shapes,
                    const Host &host)
-    : graph(graph), evaluator(evaluator), reporter(reporter), options(options),
-      shapes(shapes), host(host) {
-  for (auto add :
-       {addElementwiseRules, addActivationRules, addConversionRules,
-        addSourceRules, addReshapeRules, addLayoutRules, addKernelRules,
-        addShapeRules, addLayerShapeRules, addWindowShapeRules})
-    add(rules);
-}
+    : graph(graph), constants(constants), reporter(reporter), options(options),
+      shapes(shapes), host(host),
+      loops(graph.model, rules, functions, symbols,
+            [this](const Node &node, const Rule &rule) {
+              return obstacleTo(node, &rule);
+            }) {}
 
 absl::StatusOr<std::vector<Scope *>> Analysis::run() {
   proto::ModelProto &model = *graph.model.message;
@@ -140,13 +73,6 @@ absl::StatusOr<std::vector<Scope *>> Analysis::run() {
     return scope->function && wouldFail(*scope);
   });
   return scopes;
-}
-
-const Rule *Analysis::ruleFor(const Node &node) const {
-  auto rule = rules.find(node.opType());
-  return rule != rules.end() && node.isStandard() && node.scope->opset > 0
-             ? &rule->second
-             : nullptr;
 }
 
 void Analysis::describeArguments(Scope &scope) {
@@ -210,26 +136,18 @@ void Analysis::walk(Scope &scope) {
   }
 }
 
-absl::Status Analysis::applyRule(Node &node, const Rule &rule) {
-  auto force = [&](Value &value) { evaluator.force(value); };
-  Call call(node, graph.model, symbols, force, shapes.isTrusting);
-  size_t count = node.inputs.size();
-  size_t required = std::max(rule.leastInputs,
-                             rule.mostInputs == Rule::kVariadic ? count : 0);
-  for (size_t i = 0; i < required; ++i)
-    if (!call.has(i))
-      return malformed("its input {} is missing", i);
-  if (count > rule.mostInputs)
-    return malformed("it has {} inputs, and takes {}", count, rule.mostInputs);
-  if (node.outputs.empty() || (!node.outputs.front() && !rule.isShapeOnly))
-    return unsupported("it has no first output");
-  for (size_t i = 0; i < std::min(count, rule.rankedInputs); ++i)
-    if (!call.in(i).shape) {
-      call.result(rule.changesType ? 0 : call.in(0).type, std::nullopt);
-      return absl::OkStatus();
-    }
-  ONNX_CHECK(rule.apply(call));
-  return call.finish();
+void Analysis::applyRuleTo(Node &node, const Rule &rule) {
+  Call call(node, graph.model, symbols, constants, shapes.isTrusting);
+  absl::Status status = applyRule(call, rule);
+  if (status.ok())
+    return;
+  for (Value *output : node.presentOutputs())
+    forget(*output);
+  // The forms of the ops before opset 7 are not known.
+  if (isUnsupported(status) || node.scope->opset < 7)
+    node.whyLeft = textOf(status);
+  else
+    reporter.leaveFaulty(node, textOf(status));
 }
 
 bool Analysis::believesDeclarations(const Node &node) const {
@@ -276,37 +194,33 @@ void Analysis::finishOutputs(Node &node) {
 }
 
 void Analysis::visit(Node &node) {
+  // This reads the body as it was written, so it comes before the walk.
+  if (node.is("Loop") || node.is("Scan"))
+    tryLoop(node);
   for (Scope *body : node.bodies) {
     walk(*body);
     if (wouldFail(*body))
       freeze(graph, *body);
   }
 
-  Scope *callee = callDepth < kMaxCallDepth && !readsCallersAttribute(node)
+  Scope *callee = callDepth < kMaxCallDepth && !node.readsCallersAttribute()
                       ? functions.instantiate(node)
                       : nullptr;
   const Rule *rule = callee ? nullptr : ruleFor(node);
-  if (readsCallersAttribute(node)) {
+  if (node.readsCallersAttribute()) {
     node.whyLeft = "it reads an attribute of its function";
   } else if (callee) {
     visitCall(node, *callee);
   } else if (node.is("If")) {
     mergeBranches(node);
-  } else if (node.is("Scan")) {
+  } else if (node.is("Scan") &&
+             std::ranges::none_of(node.presentOutputs(), &Value::isComputed)) {
     describeScanResults(node);
-  } else if (absl::Status status =
-                 rule ? applyRule(node, *rule) : absl::OkStatus();
-             !status.ok()) {
-    for (Value *output : node.outputs)
-      if (output)
-        forget(*output);
-    // The forms of the ops before opset 7 are not known.
-    if (absl::IsUnimplemented(status) || node.scope->opset < 7)
-      node.whyLeft = textOf(status);
-    else
-      reporter.leaveFaulty(node, textOf(status));
+  } else if (rule) {
+    applyRuleTo(node, *rule);
   }
-  evaluateOutputs(node, rule && rule->isKernel);
+  if (!callee && node.bodies.empty())
+    addToFolder(node, rule);
   finishOutputs(node);
 
   // Exporters name a shared weight again with an `Identity`.
@@ -317,11 +231,22 @@ void Analysis::visit(Node &node) {
     node.outputs[0]->alias = node.inputs[0];
 }
 
-std::string Analysis::obstacleTo(const Node &node, bool isKernel) const {
+bool Analysis::isSplat(const Value &value) {
+  std::optional<Tensor> known = value.tensor;
+  if (value.handle && !known)
+    known = constants.folder.tensorIfKnown(*value.handle);
+  return value.count() == 1 || (known && known->isSplat);
+}
+
+bool Analysis::isAtHand(const Value &value) {
+  return value.tensor || constants.folder.tensorIfKnown(*value.handle);
+}
+
+std::string Analysis::obstacleTo(const Node &node, const Rule *rule) {
   if (node.isStandard() && (node.opType().starts_with("Random") ||
                             node.is("Bernoulli") || node.is("Multinomial")))
     return "it is random";
-  if (node.is("DequantizeLinear") && ruleFor(node) && !options.foldDequantize &&
+  if (node.is("DequantizeLinear") && rule && !options.foldDequantize &&
       !isSplat(*node.inputs[0]))
     return "it dequantizes a stored weight; set fold-dequantize to fold it";
 
@@ -329,14 +254,24 @@ std::string Analysis::obstacleTo(const Node &node, bool isKernel) const {
   // it still takes time. Sizes are compared in eighths, so no sum overflows.
   int64_t limit = std::max<int64_t>(options.maxGrowth, 256 << 20) / 8 +
                   graph.model.fileBytes;
-  bool areSplats = givesSplat(node, isKernel);
+  bool isKernel = rule && rule->isKernel;
+  // A splat costs nothing, whatever its shape.
+  std::span<Value *const> data = node.operands();
+  if (node.is("Expand") || node.is("Tile") || node.is("Slice") ||
+      node.is("Reshape"))
+    data = data.first(std::min<size_t>(data.size(), 1));
+  bool areSplats = node.is("ConstantOfShape") ||
+                   (!isKernel && !node.is("Range") && !node.is("Concat") &&
+                    std::ranges::all_of(data, [&](const Value *operand) {
+                      return !operand || isSplat(*operand);
+                    }));
   bool isTooLarge = false;
   for (const Value *operand : node.operands())
     isTooLarge |= operand && isKernel && operand->denseBytes() / 8 > limit;
   for (const Value *output : node.outputs) {
     if (!output)
       continue;
-    if (!output->recipe)
+    if (!output->translation)
       return "Pleat does not evaluate this op";
     if (!toElementType(output->type))
       return "Pleat does not have its element type";
@@ -346,90 +281,144 @@ std::string Analysis::obstacleTo(const Node &node, bool isKernel) const {
   return isTooLarge ? kPastLimits : "";
 }
 
-void Analysis::evaluateOutputs(Node &node, bool isKernel) {
-  bool isDone = true;
-  for (Value *output : node.outputs) {
-    if (!output)
-      continue;
-    if (!node.is("Constant") && toElementType(output->type) &&
-        !output->canBeStored()) {
-      node.whyLeft = "a Constant node cannot hold its type at this opset";
-      output->isBlocked = output->lanes && toInts(*output->lanes);
-      output->tensor.reset();
-    } else if (std::optional<Ints> elements =
-                   output->lanes ? toInts(*output->lanes) : std::nullopt) {
-      output->setTensor(tensorOfLanes(*output, *elements));
-    }
-    if (output->tensor && !isFoldableShape(output->tensor->shape))
-      output->tensor.reset();
-    isDone &= output->tensor.has_value();
+bool Analysis::checkStorable(Node &node) {
+  bool isStorable = true;
+  for (Value *output : node.presentOutputs())
+    isStorable &= !toElementType(output->type) || output->canBeStored();
+  if (isStorable)
+    return true;
+  node.whyLeft = "a Constant node cannot hold its type at this opset";
+  for (Value *output : node.presentOutputs())
+    output->isBlocked |= std::exchange(output->isComputed, false);
+  return false;
+}
+
+/// For a node that reads a shape, or a tensor such as a shape that is known in
+/// part. Some of its results may be constant even so.
+void Analysis::followElements(Node &node) {
+  auto isSmallInteger = [](const Value *value) {
+    std::optional<Ints> shape = value->staticShape();
+    std::optional<ElementType> type = toElementType(value->type);
+    return type && !isFloat(*type) && shape && countOf(*shape) &&
+           countOf(*shape) <= kMaxSymbolicElements;
+  };
+  bool knowsAny = node.operandLimit == 0;
+  for (Value *operand : node.operands()) {
+    if (operand && (!isSmallInteger(operand) || operand->isBlocked))
+      return;
+    knowsAny |= operand && (operand->isConstant() || operand->handle);
   }
-  // `Shape` reads no operand, but it needs every extent.
-  if (isDone || node.operandLimit == 0 || !node.bodies.empty())
+  std::vector<Value *> outputs = node.presentOutputs();
+  for (const Value *output : outputs)
+    if (!output->translation || !isSmallInteger(output))
+      return;
+  if (!knowsAny || !node.whyLeft.empty() || !node.doubts.empty())
     return;
 
-  bool areConstant = true, areSmall = true;
-  for (Value *operand : node.operands()) {
-    if (!operand)
-      continue;
-    if (!operand->isConstant() && !operand->isBlocked)
-      return;
-    areConstant &= operand->isConstant();
-    areSmall &= operand->tensor && isSmall(*operand);
-  }
-
-  if (areConstant && node.whyLeft.empty())
-    node.whyLeft = obstacleTo(node, isKernel);
-  bool isLeft = !areConstant || !node.whyLeft.empty();
-  for (Value *output : node.outputs)
-    if (output && !output->tensor)
-      (isLeft ? output->isBlocked : output->isPending) = true;
-  if (!isLeft)
-    evaluator.settleDoubts(node);
-
-  for (Value *output : node.outputs) {
-    if (!output || !output->isPending)
-      continue;
-    node.mayFault |= mayNeedTooMuchMemory(*output, isKernel);
-    node.mayFault |= mayNeedTooMuchWork(*output);
-    bool isFill = givesSplat(node, isKernel);
-    if (isFill || (areSmall && isSmall(*output)))
-      evaluator.force(*output);
-    else
-      evaluator.check(*output);
-    // A weight whose elements happen to be equal stays a tensor.
-    if (!isFill && output->tensor && output->tensor->isSplat)
-      output->tensor = output->tensor->dense().value_or(*output->tensor);
+  constants.addNode(node);
+  checkStorable(node);
+  for (Value *output : outputs) {
+    MaybeDims elements =
+        constants.symbolicElementsOf(*output).value_or(MaybeDims());
+    bool holdsExtent = std::ranges::any_of(
+        elements, [](const MaybeDim &dim) { return dim && !dim->isKnown(); });
+    if (holdsExtent && output->element() == ElementType::I32)
+      output->assumption =
+          fmt::format("{} in {}", kExtentsFitInt32, node.describe());
   }
 }
 
-void Analysis::visitCall(Node &node, Scope &callee) {
-  for (size_t i = 0; i < callee.inputs.size(); ++i) {
-    Value *argument = i < node.inputs.size() ? node.inputs[i] : nullptr;
-    if (argument && argument->isConstant() && isSmall(*argument))
-      evaluator.force(*argument);
-    if (argument) {
-      copyFacts(*argument, *callee.inputs[i]);
-      continue;
-    }
-    // An argument that is left out is left out wherever it is passed on.
-    for (Node *inner : callee.nodes)
-      std::ranges::replace(inner->inputs, callee.inputs[i], nullptr);
+void Analysis::addToFolder(Node &node, const Rule *rule) {
+  std::vector<Value *> outputs = node.presentOutputs();
+  for (Value *output : outputs)
+    if (output->tensor && !isFoldableShape(output->tensor->shape))
+      output->tensor.reset();
+  if (std::ranges::all_of(outputs, &Value::isConstant))
+    return;
+  bool wouldBeConstant = node.operandLimit != 0;
+  for (Value *operand : node.operands()) {
+    if (operand)
+      constants.refresh(*operand);
+    wouldBeConstant &= !operand || operand->isConstant() || operand->isBlocked;
   }
-  markLive(callee, [](const Node &) { return false; });
+  if (!wouldBeConstant) {
+    if (rule && !rule->isKernel)
+      followElements(node);
+    return;
+  }
+
+  if (node.hasConstantOperands() && node.whyLeft.empty() && checkStorable(node))
+    node.whyLeft = obstacleTo(node, rule);
+  if (!node.hasConstantOperands() || !node.whyLeft.empty()) {
+    for (Value *output : outputs)
+      output->isBlocked = true;
+    return;
+  }
+  constants.addNode(node);
+  bool readsLittle =
+      std::ranges::all_of(node.operands(), [&](const Value *operand) {
+        return !operand || (isSmall(*operand) && isAtHand(*operand));
+      });
+  for (Value *output : outputs)
+    if (readsLittle && output->isComputed && isSmall(*output))
+      constants.tensorOf(*output);
+}
+
+void Analysis::tryLoop(Node &node) {
+  std::vector<Value *> read = valuesReadBy(node);
+  bool areConstant = true;
+  for (Value *&value : read) {
+    value = value->resolved();
+    constants.refresh(*value);
+    if (!value->isConstant() && !value->isBlocked)
+      return;
+    areConstant &= value->isConstant();
+  }
+  if (node.bodies.size() != 1 || !areConstant) {
+    for (Value *output : node.presentOutputs())
+      output->isBlocked = true;
+    return;
+  }
+  constants.addDescribed(node, read, loops.descriptionOf(node));
+  checkStorable(node);
+}
+
+void Analysis::visitCall(Node &node, Scope &callee) {
+  for (size_t i = 0; i < std::min(callee.inputs.size(), node.inputs.size());
+       ++i) {
+    Value *argument = node.inputs[i];
+    if (!argument)
+      continue;
+    Value &parameter = *callee.inputs[i];
+    copyType(*argument, parameter);
+    parameter.tensor = argument->tensor;
+    parameter.isComputed = argument->isComputed;
+    parameter.handle = argument->isConstant() ? constants.handleOf(*argument)
+                                              : argument->handle;
+  }
   ++callDepth;
   walk(callee);
   node.isFaulty = wouldFail(callee);
   --callDepth;
+
+  // The call's results are values of its own, which the policy judges.
+  std::vector<Value *> results;
   for (size_t i = 0; i < std::min(node.outputs.size(), callee.outputs.size());
        ++i) {
-    Value &result = *callee.outputs[i];
     if (!node.outputs[i])
       continue;
-    if (result.isConstant() && isSmall(result))
-      evaluator.force(result);
-    copyFacts(result, *node.outputs[i]);
+    results.push_back(callee.outputs[i]->resolved());
+    constants.refresh(*results.back());
+    copyType(*results.back(), *node.outputs[i]);
   }
+  std::vector<Value *> outputs = node.presentOutputs();
+  for (size_t i = 0; i < results.size(); ++i) {
+    if (results[i]->isConstant())
+      constants.forward(node, *results[i], *outputs[i]);
+    else if (constants.symbolicElementsOf(*results[i]))
+      outputs[i]->handle = results[i]->handle;
+  }
+  checkStorable(node);
 }
 
 } // namespace pleat::onnx

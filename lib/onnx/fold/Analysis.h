@@ -1,16 +1,15 @@
-// One walk in which folding and shape inference feed each other. It evaluates
-// what is small, leaves large constants pending, and inlines decided branches.
+// One walk in which folding and shape inference feed each other. It shows the
+// folder each node that may be constant, and inlines decided branches.
 #ifndef PLEAT_ONNX_FOLD_ANALYSIS_H
 #define PLEAT_ONNX_FOLD_ANALYSIS_H
 
 #include "onnx/fold/Declared.h"
-#include "onnx/fold/Evaluator.h"
-#include "onnx/fold/Functions.h"
-#include "onnx/ops/Rules.h"
+#include "onnx/fold/Loops.h"
 
 namespace pleat::onnx {
 
-/// A node is evaluated at once if its operands and results are no larger.
+/// A node is evaluated at once if its operands and results are no larger, so a
+/// subgraph that would fail on them is found out.
 inline constexpr int64_t kSmallBytes = 64 << 10;
 /// An equal constant of this size is shared, which changes the name that its
 /// readers use. A smaller one costs little more than its name.
@@ -18,7 +17,7 @@ inline constexpr int64_t kLeastSharedBytes = 256;
 
 class Analysis {
 public:
-  Analysis(Graph &graph, Evaluator &evaluator, Reporter &reporter,
+  Analysis(Graph &graph, Constants &constants, Reporter &reporter,
            const FoldOptions &options, const ShapeOptions &shapes,
            const Host &host);
 
@@ -26,7 +25,9 @@ public:
   absl::StatusOr<std::vector<Scope *>> run();
 
   /// Null for an op that has none.
-  [[nodiscard]] const Rule *ruleFor(const Node &node) const;
+  [[nodiscard]] const Rule *ruleFor(const Node &node) const {
+    return onnx::ruleFor(rules, node);
+  }
 
 private:
   void walk(Scope &scope);
@@ -37,25 +38,32 @@ private:
   /// Whether the shapes that are declared for what `node` gives are believed.
   [[nodiscard]] bool believesDeclarations(const Node &node) const;
   void finishOutputs(Node &node);
-  absl::Status applyRule(Node &node, const Rule &rule);
+  void applyRuleTo(Node &node, const Rule &rule);
   /// Why a node whose operands are constant cannot be evaluated, if it cannot.
-  [[nodiscard]] std::string obstacleTo(const Node &node, bool isKernel) const;
-  void evaluateOutputs(Node &node, bool isKernel);
+  std::string obstacleTo(const Node &node, const Rule *rule);
+  bool isSplat(const Value &value);
+  bool isAtHand(const Value &value);
+  /// Whether its outputs can be constants. If not, that is why it is left.
+  static bool checkStorable(Node &node);
+  void addToFolder(Node &node, const Rule *rule);
+  void followElements(Node &node);
+  void tryLoop(Node &node);
   void visitCall(Node &node, Scope &callee);
   void mergeBranches(Node &node);
   Scope *takenBranch(Node &node);
   std::vector<Node *> inlineBranch(Node &node, Scope &branch);
 
   Graph &graph;
-  Evaluator &evaluator;
+  Constants &constants;
   Reporter &reporter;
   const FoldOptions &options;
   const ShapeOptions &shapes;
   const Host &host;
-  Rules rules;
-  Symbols symbols;
+  Rules rules = allRules();
+  SymbolicShapes symbols = constants.folder.shapes();
   Declarations declarations{symbols};
   Functions functions{graph};
+  LoopReader loops;
   int callDepth = 0;
   /// The scopes that would fail in some call, by function and position.
   absl::flat_hash_set<std::pair<std::string, int64_t>> faultyInCalls;

@@ -5,15 +5,6 @@
 namespace pleat::onnx {
 namespace {
 
-/// Null if the node is malformed.
-Scope *branchOf(const Node &node, bool condition) {
-  for (Scope *body : node.bodies)
-    if (body->attribute == (condition ? "then_branch" : "else_branch") &&
-        body->inputs.empty() && body->outputs.size() == node.outputs.size())
-      return body;
-  return nullptr;
-}
-
 /// Whether a result of a branch at opset 13 may be a sequence.
 bool mayBeSequence(const Value &value) {
   if (value.declared && value.declared->has_type())
@@ -49,10 +40,10 @@ Scope *Analysis::takenBranch(Node &node) {
   Value &condition = *node.inputs[0];
   if (!condition.isConstant() || condition.denseBytes() != 1)
     return nullptr;
-  evaluator.force(condition);
-  if (!condition.tensor)
+  std::optional<Tensor> known = constants.tensorOf(condition);
+  if (!known)
     return nullptr;
-  Scope *branch = branchOf(node, condition.tensor->at(0).bits != 0);
+  Scope *branch = node.branch(known->at(0).bits != 0);
   if (!branch || canInline(*branch))
     return branch;
   node.whyLeft = "its branch cannot be spelled as plain nodes at this opset";
@@ -94,7 +85,7 @@ std::vector<Node *> Analysis::inlineBranch(Node &node, Scope &branch) {
 }
 
 void Analysis::mergeBranches(Node &node) {
-  Scope *taken = branchOf(node, true), *other = branchOf(node, false);
+  Scope *taken = node.branch(true), *other = node.branch(false);
   for (size_t i = 0; taken && other && i < node.outputs.size(); ++i) {
     const Value &a = *taken->outputs[i], &b = *other->outputs[i];
     Value *output = node.outputs[i];

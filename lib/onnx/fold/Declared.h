@@ -9,7 +9,7 @@ namespace pleat::onnx {
 
 class Declarations {
 public:
-  explicit Declarations(Symbols &symbols) : symbols(symbols) {}
+  explicit Declarations(SymbolicShapes &symbols) : symbols(symbols) {}
 
   /// Writes the extents into the graph's declared inputs. Fails on an unknown
   /// input, and on a shape that contradicts the declared one.
@@ -23,7 +23,7 @@ public:
   void assumeShape(Value &value);
 
 private:
-  Symbols &symbols;
+  SymbolicShapes &symbols;
   /// The named extents that the user has fixed. `kDynamic` if in two ways.
   absl::flat_hash_map<std::string, int64_t> given;
 };

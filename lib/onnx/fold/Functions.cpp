@@ -74,7 +74,16 @@ Scope *Functions::instantiate(const Node &call) {
   auto &copy = *graph.model.create<proto::FunctionProto>() = function;
   bytesLeft -=
       function.ByteSizeLong() + substitute(*copy.mutable_node(), arguments);
-  return graph.addFunction(copy).value_or(nullptr);
+  Scope *callee = graph.addFunction(copy).value_or(nullptr);
+  if (!callee)
+    return nullptr;
+  // An argument that is left out is left out wherever it is passed on.
+  for (size_t i = 0; i < callee->inputs.size(); ++i)
+    if (i >= call.inputs.size() || !call.inputs[i])
+      for (Node *inner : callee->nodes)
+        std::ranges::replace(inner->inputs, callee->inputs[i], nullptr);
+  markLive(*callee, [](const Node &) { return false; });
+  return callee;
 }
 
 } // namespace pleat::onnx

@@ -2,14 +2,13 @@
 
 #include "onnx/file/Bytes.h"
 #include "onnx/fold/Analysis.h"
-#include "pleat/Growth.h"
 
 namespace pleat::onnx {
 namespace {
 
 /// A tensor of this size takes no more room than the node that computes it.
 constexpr int64_t kFreeBytes = 64;
-/// A larger fill, broadcast or widening cast is not worth spelling out.
+/// A larger fill is not worth spelling out.
 constexpr int64_t kMaxExpandedBytes = 4 << 10;
 
 template <bool (*Test)(const Value &)>
@@ -26,14 +25,6 @@ bool isKeptFill(const Value &value) {
          value.denseBytes() > kMaxExpandedBytes;
 }
 
-bool expands(const Value &value) {
-  const Node &node = *value.producer;
-  return (node.is("Expand") || node.is("Cast") || node.is("CastLike")) &&
-         !isFill(value) && value.denseBytes() > kMaxExpandedBytes &&
-         node.inputs[0]->isConstant() &&
-         value.denseBytes() > node.inputs[0]->denseBytes();
-}
-
 void forEachNode(Scope &scope, absl::FunctionRef<void(Node &)> visit) {
   for (Node *node : scope.nodes) {
     for (Scope *body : node->bodies)
@@ -42,94 +33,64 @@ void forEachNode(Scope &scope, absl::FunctionRef<void(Node &)> visit) {
   }
 }
 
-/// The constants and their uses, as the growth rules see them.
-struct Survey {
-  void add(Scope &scope, bool isLive) {
-    for (Value *value : scope.initializers)
-      add(*value);
-    for (Node *node : scope.nodes) {
-      for (Scope *body : node->bodies)
-        add(*body, node->isLive);
-      for (Value *output : node->outputs)
-        if (output)
-          add(*output);
-      if (node->isLive)
-        feed(*node);
-    }
-    for (Value *output : scope.outputs)
-      if (isLive && output->isConstant())
-        facts[positions.at(output)].isReturned = true;
+/// The constants of a scope and of its subgraphs.
+void listConstants(Scope &scope, std::vector<Value *> &found) {
+  auto add = [&](Value *value) {
+    if (value && value->isConstant())
+      found.push_back(value);
+  };
+  std::ranges::for_each(scope.initializers, add);
+  for (Node *node : scope.nodes) {
+    for (Scope *body : node->bodies)
+      listConstants(*body, found);
+    std::ranges::for_each(node->outputs, add);
   }
-
-  void add(Value &value) {
-    value.willStore = false;
-    if (!value.isConstant())
-      return;
-    Node *node = value.producer;
-    bool isFree =
-        value.denseBytes() <= kFreeBytes || isFill(value) || isKeptFill(value);
-    ConstantFacts constant{.bytes = isFree ? 0 : value.denseBytes(),
-                           .isStored = !node || node->is("Constant") ||
-                                       node->isLive || isKeptFill(value),
-                           .isReturned = value.isPinned};
-    if (isKeptFill(value))
-      feed(*node);
-    if (!constant.isStored) {
-      constant.expands = expands(value);
-      for (Value *operand : node->operands())
-        if (operand && operand->isConstant())
-          constant.operands.push_back(positions.at(operand));
-    }
-    positions[&value] = values.size();
-    values.push_back(&value);
-    facts.push_back(std::move(constant));
-  }
-
-  void feed(const Node &node) {
-    for (Value *input : node.inputs)
-      if (input && input->isConstant())
-        facts[positions.at(input)].feedsRunTimeOp = true;
-  }
-
-  std::vector<Value *> values;
-  std::vector<ConstantFacts> facts;
-  absl::flat_hash_map<const Value *, size_t> positions;
-};
-
-void blockDependents(Node &node) {
-  if (std::ranges::any_of(node.operands(), [](const Value *operand) {
-        return operand && !operand->isConstant();
-      }))
-    block(node);
 }
 
-/// Returns whether all that might fault did not.
-bool evaluateRisky(const Survey &survey, Evaluator &evaluator) {
-  std::vector<bool> isRisky;
-  bool isSound = true;
-  for (Value *value : survey.values) {
-    bool mayFault = value->isPending && value->producer->mayFault;
-    for (size_t operand : survey.facts[isRisky.size()].operands)
-      mayFault |= value->isPending && isRisky[operand];
-    isRisky.push_back(mayFault);
-    if (value->willStore && value->isConstant() &&
-        (mayFault || value->denseBytes() <= kMaxExpandedBytes))
-      evaluator.force(*value);
-    isSound &= value->isConstant();
-  }
-  return isSound;
+/// Tells the folder what a constant takes in an ONNX file.
+void describeStorage(const Value &value, Folder &folder) {
+  bool isFree = value.denseBytes() <= kFreeBytes || fillOf(value, folder) ||
+                isKeptFill(value);
+  folder.setStoredBytes(*value.handle, isFree ? 0 : value.denseBytes());
+  if (isKeptFill(value))
+    folder.forbidStoring(*value.handle);
+  if (value.isPinned)
+    folder.noteUse(*value.handle, Folder::Use::Returned);
 }
 
-void shareEqualResults(const Survey &survey) {
+/// Tells the folder what the live nodes of a live scope read.
+void noteUses(const Scope &scope, Folder &folder) {
+  auto note = [&](Value *value, Folder::Use use) {
+    if (value && value->handle)
+      folder.noteUse(*value->handle, use);
+  };
+  for (const Node *node : scope.nodes) {
+    if (!node->isLive)
+      continue;
+    for (Value *input : node->inputs)
+      note(input, Folder::Use::RunTimeOp);
+    for (const Scope *body : node->bodies)
+      noteUses(*body, folder);
+  }
+  for (Value *output : scope.outputs)
+    note(output, Folder::Use::Returned);
+}
+
+void shareEqualResults(std::span<Value *const> values, Constants &constants) {
   using Key = std::tuple<Scope *, DataType, Ints, std::string_view>;
   absl::flat_hash_map<Key, Value *> firsts;
-  for (Value *value : survey.values) {
-    if (!value->willStore || !value->tensor || isFill(*value) ||
-        !value->canBeShared() || value->denseBytes() < kLeastSharedBytes ||
-        value->denseBytes() > kSmallBytes)
+  // These keep the keys' bytes alive.
+  std::vector<Tensor> tensors;
+  for (Value *value : values) {
+    if (!value->willStore || !value->canBeShared() ||
+        value->denseBytes() < kLeastSharedBytes ||
+        value->denseBytes() > kSmallBytes || fillOf(*value, constants.folder))
       continue;
-    Key key{value->scope, value->type, value->tensor->shape,
-            Bytes::of(*value->tensor).view};
+    std::optional<Tensor> tensor = constants.tensorOf(*value);
+    if (!tensor)
+      continue;
+    tensors.push_back(*tensor);
+    Key key{value->scope, value->type, tensor->shape, Bytes::of(*tensor).view};
     if (auto first = firsts.find(key); first != firsts.end())
       value->alias = first->second;
     else if (value->scope->names->isUnique(value->name) && !value->alias)
@@ -137,7 +98,7 @@ void shareEqualResults(const Survey &survey) {
   }
 }
 
-void explainIfLeft(const Node &node, Reporter &reporter) {
+void explainIfLeft(const Node &node, const Folder &folder, Reporter &reporter) {
   if (!node.isLive || node.is("Constant"))
     return;
   if (node.isDisputed)
@@ -149,6 +110,8 @@ void explainIfLeft(const Node &node, Reporter &reporter) {
     if (!output || !(output->isBlocked || output->isConstant()))
       continue;
     std::string reason = node.whyLeft;
+    if (reason.empty() && output->handle)
+      reason = folder.whyLeft(*output->handle);
     if (reason.empty() && output->isBlocked)
       reason = "it depends on a node that was left, or on a type that Pleat "
                "does not have";
@@ -162,40 +125,44 @@ void explainIfLeft(const Node &node, Reporter &reporter) {
 
 } // namespace
 
-bool isFill(const Value &value) {
+std::optional<Tensor> fillOf(const Value &value, const Folder &folder) {
   int64_t since = value.element() == ElementType::BF16 ? 20 : 9;
-  return value.tensor && value.tensor->isSplat && value.scope->opset >= since &&
-         value.denseBytes() > kMaxExpandedBytes;
+  if (!value.isComputed || value.scope->opset < since ||
+      value.denseBytes() <= kMaxExpandedBytes)
+    return std::nullopt;
+  std::optional<Tensor> known = folder.tensorIfKnown(*value.handle);
+  return known && known->isSplat ? known : std::nullopt;
 }
 
-absl::Status plan(std::span<Scope *const> scopes, Evaluator &evaluator,
-                  Reporter &reporter, const FoldOptions &options) {
-  Survey survey;
-  std::vector<StorageChoice> choices;
+void plan(std::span<Scope *const> scopes, Constants &constants,
+          Reporter &reporter, const FoldOptions &options) {
+  Folder &folder = constants.folder;
+  std::vector<Value *> values;
+  for (Scope *scope : scopes)
+    listConstants(*scope, values);
+  for (const Value *value : values)
+    if (value->handle)
+      describeStorage(*value, folder);
   // A node that turns out to fault stays, which changes what must be stored.
   do {
-    survey = {};
+    for (Value *value : values)
+      constants.refresh(*value);
     for (Scope *scope : scopes) {
-      forEachNode(*scope, blockDependents);
       markLive(*scope, usedOutputsAll<isConstant>);
-      survey.add(*scope, /*isLive=*/true);
+      noteUses(*scope, folder);
     }
-    ONNX_LET(chosen, chooseStorage(survey.facts, options));
-    choices = std::move(chosen);
-    for (size_t i = 0; i < choices.size(); ++i)
-      survey.values[i]->willStore = choices[i].store;
-  } while (!evaluateRisky(survey, evaluator));
+  } while (!folder.decide());
+  constants.reportNotices();
 
-  for (size_t i = 0; i < choices.size(); ++i)
-    if (!choices[i].reason.empty())
-      survey.values[i]->producer->whyLeft = choices[i].reason;
-  shareEqualResults(survey);
+  for (Value *value : values)
+    value->willStore = value->isComputed && folder.isStored(*value->handle);
+  shareEqualResults(values, constants);
   for (Scope *scope : scopes) {
     markLive(*scope, usedOutputsAll<willStore>);
     if (options.explain)
-      forEachNode(*scope, [&](Node &node) { explainIfLeft(node, reporter); });
+      forEachNode(*scope,
+                  [&](Node &node) { explainIfLeft(node, folder, reporter); });
   }
-  return absl::OkStatus();
 }
 
 } // namespace pleat::onnx

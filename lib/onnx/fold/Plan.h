@@ -2,17 +2,18 @@
 #ifndef PLEAT_ONNX_FOLD_PLAN_H
 #define PLEAT_ONNX_FOLD_PLAN_H
 
-#include "onnx/fold/Evaluator.h"
+#include "onnx/fold/Constants.h"
 
 namespace pleat::onnx {
 
-/// Whether a constant is written as a `ConstantOfShape` node.
-bool isFill(const Value &value);
+/// The splat that a constant is written as, in a `ConstantOfShape` node, if it
+/// is.
+std::optional<Tensor> fillOf(const Value &value, const Folder &folder);
 
 /// Sets `willStore`, and leaves the liveness marks as they will be in the
-/// folded model. What is still pending afterwards cannot fault.
-absl::Status plan(std::span<Scope *const> scopes, Evaluator &evaluator,
-                  Reporter &reporter, const FoldOptions &options);
+/// folded model. What has not been evaluated afterwards cannot fault.
+void plan(std::span<Scope *const> scopes, Constants &constants,
+          Reporter &reporter, const FoldOptions &options);
 
 } // namespace pleat::onnx
 

@@ -9,9 +9,9 @@ Reporter::~Reporter() {
     print(fmt::format("{} more warnings are not shown", hidden));
 }
 
-void Reporter::warn(const Node &node, std::string_view text) {
+void Reporter::warn(const std::string &node, std::string_view text) {
   auto [line, isNew] =
-      warnings.insert(fmt::format("warning: {}: {}", node.describe(), text));
+      warnings.insert(fmt::format("warning: {}: {}", node, text));
   if (isNew && std::ssize(warnings) <= kMaxMessages)
     print(*line);
 }
@@ -26,7 +26,7 @@ void Reporter::remark(const Node &node, std::string_view text) {
 void Reporter::leaveFaulty(Node &node, const std::string &fault) {
   node.isFaulty = true;
   node.whyLeft = fault;
-  warn(node, fault + "; the node is left as it is");
+  warn(node.describe(), fault + "; the node is left as it is");
 }
 
 } // namespace pleat::onnx

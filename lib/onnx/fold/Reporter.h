@@ -17,7 +17,8 @@ public:
   /// Says how many warnings were past the limit.
   ~Reporter();
 
-  void warn(const Node &node, std::string_view text);
+  /// `node` is what `Node::describe` gives.
+  void warn(const std::string &node, std::string_view text);
   void remark(const Node &node, std::string_view text);
   /// Warns that the node is wrong, and stays.
   void leaveFaulty(Node &node, const std::string &fault);

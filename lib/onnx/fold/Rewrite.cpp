@@ -2,7 +2,7 @@
 
 #include "onnx/file/Model.h"
 #include "onnx/file/Sharding.h"
-#include "onnx/fold/Declared.h"
+#include "onnx/fold/Analysis.h"
 #include "onnx/fold/FaultyBodies.h"
 #include "onnx/fold/Plan.h"
 
@@ -37,9 +37,9 @@ TensorProto &addValueAttribute(NodeProto &node) {
 
 class Rewriter {
 public:
-  Rewriter(Model &model, Scope &scope, Evaluator &evaluator,
+  Rewriter(Model &model, Scope &scope, Constants &constants,
            const ShapeOptions &shapes)
-      : model(model), scope(scope), evaluator(evaluator), shapes(shapes),
+      : model(model), scope(scope), constants(constants), shapes(shapes),
         nodes(scope.graph ? *scope.graph->mutable_node()
                           : *scope.function->mutable_node()),
         isMain(scope.isMain()),
@@ -197,7 +197,7 @@ private:
       if (body->isFrozen)
         rewriteFrozen(*body);
       else
-        Rewriter(model, *body, evaluator, shapes).run();
+        Rewriter(model, *body, constants, shapes).run();
     }
     nodes.UnsafeArenaAddAllocated(node.message);
   }
@@ -240,35 +240,37 @@ private:
   Payload payloadOf(Value &value) {
     if (value.tensor && (!value.tensor->isSplat || value.tensor->count() <= 1))
       return {Bytes::of(*value.tensor)};
-    return {
-        .compute = [&value, &evaluator = evaluator]() -> absl::StatusOr<Bytes> {
-          absl::StatusOr<Tensor> tensor =
-              value.tensor ? *value.tensor : evaluator.compute(value);
-          if (tensor.ok() && tensor->isSplat)
-            tensor = tensor->dense();
-          if (!tensor.ok())
-            return malformed("cannot compute '{}': {}", value.name,
-                             textOf(tensor.status()));
-          return Bytes::of(*tensor);
-        }};
+    auto compute = [&value, &constants = constants]() -> absl::StatusOr<Bytes> {
+      std::optional<Tensor> computed = constants.tensorOf(value);
+      if (!computed)
+        return malformed("cannot compute '{}': {}", value.name, kPastLimits);
+      if (value.isComputed)
+        constants.folder.release(*value.handle);
+      ONNX_LET(tensor, computed->isSplat ? computed->dense() : *computed);
+      return Bytes::of(tensor);
+    };
+    // A thread is not worth starting for a small one.
+    if (value.denseBytes() <= kSmallBytes)
+      if (absl::StatusOr<Bytes> bytes = compute(); bytes.ok())
+        return {*bytes};
+    return {.compute = compute};
   }
 
-  void storeFill(Value &value) {
+  void storeFill(const Value &value, const Tensor &fill) {
     std::string name = scope.names->fresh(value.name + "_shape");
-    Tensor shape = Tensor::of(value.tensor->shape);
+    Tensor shape = Tensor::of(fill.shape);
     TensorProto &extents = addConstant(name, shape.type, shape.shape);
     extents.set_name(name);
     describe(extents, shape.type, shape.shape, {Bytes::of(shape)});
     NodeProto &node = addNode("ConstantOfShape", value.name);
     node.add_input(name);
-    describe(addValueAttribute(node), value.element(), {1},
-             {Bytes::of(*value.tensor)});
+    describe(addValueAttribute(node), value.element(), {1}, {Bytes::of(fill)});
   }
 
   void store(Value &value) {
     removed.erase(value.name);
-    if (isFill(value) && !value.source)
-      return storeFill(value);
+    if (std::optional<Tensor> fill = fillOf(value, constants.folder))
+      return storeFill(value, *fill);
     Ints shape = *value.staticShape();
     TensorProto &target = addConstant(value.name, value.element(), shape);
     if (value.source)
@@ -280,7 +282,7 @@ private:
 
   Model &model;
   Scope &scope;
-  Evaluator &evaluator;
+  Constants &constants;
   const ShapeOptions &shapes;
   RepeatedPtrField<NodeProto> &nodes;
   bool isMain;
@@ -292,9 +294,9 @@ private:
 
 } // namespace
 
-void rewrite(Model &model, Scope &scope, Evaluator &evaluator,
+void rewrite(Model &model, Scope &scope, Constants &constants,
              const ShapeOptions &shapes) {
-  Rewriter(model, scope, evaluator, shapes).run();
+  Rewriter(model, scope, constants, shapes).run();
 }
 
 } // namespace pleat::onnx

@@ -3,12 +3,12 @@
 #define PLEAT_ONNX_FOLD_REWRITE_H
 
 #include "onnx/Onnx.h"
-#include "onnx/fold/Evaluator.h"
+#include "onnx/fold/Constants.h"
 
 namespace pleat::onnx {
 
-/// The payloads of pending values use `evaluator` when they are written.
-void rewrite(Model &model, Scope &scope, Evaluator &evaluator,
+/// The payloads of pending values use `constants` when they are written.
+void rewrite(Model &model, Scope &scope, Constants &constants,
              const ShapeOptions &shapes);
 
 } // namespace pleat::onnx

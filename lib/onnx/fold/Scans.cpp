@@ -14,23 +14,10 @@ const proto::AttributeProto *attributeOf(const Node &node,
   return nullptr;
 }
 
-/// The number of the inputs that are its state. They come first. Nothing if the
-/// node is malformed, or has the form of opset 8.
-std::optional<size_t> stateCountOf(const Node &scan) {
-  const proto::AttributeProto *scanned = attributeOf(scan, "num_scan_inputs");
-  if (scan.scope->opset < 9 || scan.bodies.size() != 1 || !scanned ||
-      scanned->i() < 1 || scanned->i() > std::ssize(scan.inputs) ||
-      std::ranges::count(scan.inputs, nullptr) != 0)
-    return std::nullopt;
-  return scan.inputs.size() - scanned->i();
-}
-
-/// Entry `index` of a list of axes, which are 0 if it is missing.
 std::optional<int64_t> scanAxis(const Node &scan, std::string_view name,
                                 int index, int64_t rank) {
-  const proto::AttributeProto *axes = attributeOf(scan, name);
-  int64_t given = axes && index < axes->ints_size() ? axes->ints(index) : 0;
-  absl::StatusOr<int64_t> axis = normalizeAxis(given, rank);
+  absl::StatusOr<int64_t> axis =
+      normalizeAxis(listEntry(scan, name, index), rank);
   return axis.ok() ? std::optional(*axis) : std::nullopt;
 }
 
@@ -43,6 +30,20 @@ std::optional<int64_t> inputAxis(const Node &scan, size_t states,
 }
 
 } // namespace
+
+std::optional<size_t> stateCountOf(const Node &scan) {
+  const proto::AttributeProto *scanned = attributeOf(scan, "num_scan_inputs");
+  if (scan.scope->opset < 9 || scan.bodies.size() != 1 || !scanned ||
+      scanned->i() < 1 || scanned->i() > std::ssize(scan.inputs) ||
+      std::ranges::count(scan.inputs, nullptr) != 0)
+    return std::nullopt;
+  return scan.inputs.size() - scanned->i();
+}
+
+int64_t listEntry(const Node &scan, std::string_view name, int index) {
+  const proto::AttributeProto *list = attributeOf(scan, name);
+  return list && index < list->ints_size() ? list->ints(index) : 0;
+}
 
 void describeScanArguments(Scope &body) {
   const Node &scan = *body.owner;

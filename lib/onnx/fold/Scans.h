@@ -7,6 +7,12 @@
 
 namespace pleat::onnx {
 
+/// The number of the inputs that are its state. They come first. Nothing if the
+/// node is malformed, or has the form of opset 8.
+std::optional<size_t> stateCountOf(const Node &scan);
+/// One entry of its axes or its directions, which are 0 where they are missing.
+int64_t listEntry(const Node &scan, std::string_view name, int index);
+
 /// Call it before the body is walked.
 void describeScanArguments(Scope &body);
 /// Call it afterwards.

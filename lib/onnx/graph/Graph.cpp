@@ -50,8 +50,6 @@ void Value::setTensor(Tensor value) {
   type = toDataType(value.type);
   shape.emplace(value.shape.begin(), value.shape.end());
   tensor = std::move(value);
-  isPending = false;
-  lanes.reset();
 }
 
 bool Value::canBeStored() const {
@@ -87,10 +85,39 @@ std::string Node::describe() const {
   return text;
 }
 
+std::string disputeOver(std::string_view what) {
+  return fmt::format("the specification and ONNX Runtime disagree on {}", what);
+}
+
 void Node::dispute(std::string_view what) {
   isDisputed = true;
-  whyLeft =
-      fmt::format("the specification and ONNX Runtime disagree on {}", what);
+  whyLeft = disputeOver(what);
+}
+
+bool Node::hasConstantOperands() const {
+  return std::ranges::all_of(operands(), [](const Value *operand) {
+    return !operand || operand->isConstant();
+  });
+}
+
+std::vector<Value *> Node::presentOutputs() const {
+  std::vector<Value *> present = outputs;
+  std::erase(present, nullptr);
+  return present;
+}
+
+bool Node::readsCallersAttribute() const {
+  return std::ranges::any_of(message->attribute(), [](const auto &entry) {
+    return !entry.ref_attr_name().empty();
+  });
+}
+
+Scope *Node::branch(bool condition) const {
+  for (Scope *body : bodies)
+    if (body->attribute == (condition ? "then_branch" : "else_branch") &&
+        body->inputs.empty() && body->outputs.size() == outputs.size())
+      return body;
+  return nullptr;
 }
 
 const Scope &Scope::outermost() const {

@@ -4,8 +4,8 @@
 #define PLEAT_ONNX_GRAPH_GRAPH_H
 
 #include "onnx/Status.h"
-#include "onnx/graph/Dim.h"
-#include "pleat/GraphBuilder.h"
+#include "onnx/graph/Shapes.h"
+#include "pleat/Folder.h"
 
 #include <absl/container/flat_hash_map.h>
 
@@ -33,7 +33,7 @@ struct Scope;
 /// A value of a Pleat graph.
 using Term = ::pleat::Value;
 /// Builds one output of a node from Pleat's ops.
-using Recipe = std::function<Term(Emitter &)>;
+using Translation = std::function<Term(Emitter &)>;
 
 struct ValueType {
   [[nodiscard]] std::optional<Ints> staticShape() const {
@@ -49,7 +49,7 @@ struct ValueType {
 };
 
 struct Value : ValueType {
-  [[nodiscard]] bool isConstant() const { return tensor || isPending; }
+  [[nodiscard]] bool isConstant() const { return tensor || isComputed; }
   /// For a constant, or any value whose type Pleat has.
   [[nodiscard]] ElementType element() const { return *toElementType(type); }
   /// For a constant.
@@ -72,20 +72,17 @@ struct Value : ValueType {
   /// The initializer, or the `Constant` node's attribute, that holds it.
   const proto::TensorProto *source = nullptr;
 
+  /// The elements of a constant that the model stores.
   std::optional<Tensor> tensor;
-  /// A constant that has not been evaluated yet.
-  bool isPending = false;
+  /// What the folder calls it, once that has heard of it.
+  std::optional<Folder::Handle> handle;
+  /// A constant that the folder computes, though perhaps not yet.
+  bool isComputed = false;
   /// It would be constant, had a node not been left.
   bool isBlocked = false;
-  /// What is known of a small integer tensor that is not constant.
-  std::optional<Lanes> lanes;
   /// The tensors of a sequence, if their number is known.
   std::optional<std::vector<ValueType>> items;
-  Recipe recipe;
-  /// For a pending value: bounds on the Pleat ops that evaluating it fuses, and
-  /// on the elements of any one of them.
-  int64_t pendingOps = 0;
-  int64_t pendingElements = 0;
+  Translation translation;
   Value *alias = nullptr;
 
   /// Something that is not a node refers to it by name.
@@ -105,10 +102,12 @@ struct Value : ValueType {
 struct Doubt {
   /// What they disagree on.
   std::string_view what;
-  /// Builds a bool tensor of this shape, which is true at such inputs.
-  std::optional<Shape> shape;
-  Recipe where;
+  /// Builds a bool tensor, which is true at such inputs.
+  Translation where;
 };
+
+/// Why a node is left, if the two disagree on `what`.
+std::string disputeOver(std::string_view what);
 
 struct Node {
   [[nodiscard]] const std::string &opType() const;
@@ -123,6 +122,13 @@ struct Node {
   [[nodiscard]] std::span<Value *const> operands() const {
     return std::span(inputs).first(std::min(inputs.size(), operandLimit));
   }
+  [[nodiscard]] bool hasConstantOperands() const;
+  /// Those that are not left out.
+  [[nodiscard]] std::vector<Value *> presentOutputs() const;
+  /// In a function: whether an attribute of it is one of the call's.
+  [[nodiscard]] bool readsCallersAttribute() const;
+  /// For an `If`. Null if it is malformed.
+  [[nodiscard]] Scope *branch(bool condition) const;
 
   proto::NodeProto *message = nullptr;
   Scope *scope = nullptr;
@@ -136,10 +142,10 @@ struct Node {
 
   size_t operandLimit = SIZE_MAX;
   bool isLive = false;
-  /// Evaluating it may fail, so that cannot wait until the model is written.
-  bool mayFault = false;
-  /// It has been seen to overflow.
-  bool wraps = false;
+  /// Its kernel may fail, so that cannot wait until the model is written.
+  bool kernelMayFail = false;
+  /// Its kernel's work beyond reading and writing, in simple ops.
+  int64_t kernelWork = 0;
   /// It came out of a branch, so another node may have its name.
   bool isInlined = false;
   /// An `Identity` that passes on the result of an inlined branch.

@@ -162,10 +162,10 @@ private:
   }
 
   [[nodiscard]] absl::Status finish() const {
-    if (!overflowed || call.attribute<bool>("wrap"))
-      return absl::OkStatus();
-    return {codeOf(FaultKind::Overflow),
-            "overflow: a sum or a product does not fit in 64 bits"};
+    if (overflowed)
+      call.warnOfWrap(call.attribute<std::string>("node"),
+                      "overflow: a sum or a product does not fit in 64 bits");
+    return absl::OkStatus();
   }
 
   const KernelArguments &call;

@@ -4,7 +4,8 @@
 
 namespace pleat::onnx {
 
-absl::Status registerKernels(KernelRegistry &registry) {
+absl::Status registerKernels(KernelRegistry &registry,
+                             const WrapWarning &warnOfWrap) {
   using enum ElementType;
   struct Entry {
     const char *name;
@@ -22,13 +23,13 @@ absl::Status registerKernels(KernelRegistry &registry) {
     KernelDef kernel{.name = entry.name, .isPure = true};
     if (entry.isArithmetic)
       kernel.constraints = {{.types = {F32, F64, I64, U64}}};
-    kernel.compute = [entry](void *, KernelCall &call) {
+    kernel.compute = [entry, warnOfWrap](void *, KernelCall &call) {
       const Ints &shape = *call.outputs().front().shape;
       ONNX_LET(output, call.allocateOutput(0, shape));
       int64_t count = *countOf(shape);
       return count == 0 ? absl::OkStatus()
                         : entry.compute({call.inputs(), call.attributes(),
-                                         shape, count, output});
+                                         shape, count, output, warnOfWrap});
     };
     ONNX_CHECK(registry.add(std::move(kernel)));
   }

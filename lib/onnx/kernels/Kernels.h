@@ -14,6 +14,10 @@ enum class Combiner : uint8_t { Replace, Add, Multiply, Min, Max };
 
 enum class PadMode : uint8_t { Constant, Reflect, Edge, Wrap };
 
+/// Is given the attribute `node` of a call that has wrapped around, and a
+/// message.
+using WrapWarning = std::function<void(const std::string &, std::string_view)>;
+
 /// One call of a kernel, with its output allocated.
 struct KernelArguments {
   template <class T = int64_t>
@@ -26,6 +30,7 @@ struct KernelArguments {
   const Ints &shape;
   int64_t count;
   void *output;
+  const WrapWarning &warnOfWrap;
 };
 
 /// These only move elements, of any type.
@@ -35,13 +40,14 @@ absl::Status trilu(const KernelArguments &call);
 absl::Status pad(const KernelArguments &call);
 
 /// These take `f32`, `f64`, `i64` and `ui64`, and add floats up in `f64`. An
-/// integer overflow is a fault, unless the attribute `wrap` is set.
+/// integer overflow wraps, with a warning.
 absl::Status scatterND(const KernelArguments &call);
 absl::Status cumSum(const KernelArguments &call);
 absl::Status matMul(const KernelArguments &call);
 absl::Status reduce(const KernelArguments &call);
 
-absl::Status registerKernels(KernelRegistry &registry);
+absl::Status registerKernels(KernelRegistry &registry,
+                             const WrapWarning &warnOfWrap);
 
 /// In elements, for a row-major tensor.
 Ints stridesOf(const Ints &shape);

@@ -55,7 +55,7 @@ Real gelu(const Real &x, bool isApproximate) {
 }
 
 /// 16-bit floats go through the whole formula in `f32`, as in the runtimes.
-Recipe recipeOf(const std::function<Real(const Real &)> &formula) {
+Translation translationOf(const std::function<Real(const Real &)> &formula) {
   return [formula](Emitter &e) {
     ElementType type = e.output.element();
     bool isNarrow = type == ElementType::F16 || type == ElementType::BF16;
@@ -66,7 +66,7 @@ Recipe recipeOf(const std::function<Real(const Real &)> &formula) {
 
 absl::Status unary(Call &call,
                    const std::function<Real(const Real &)> &formula) {
-  call.result(call.in(0).type, call.in(0).shape, recipeOf(formula));
+  call.result(call.in(0).type, call.in(0).shape, translationOf(formula));
   if (!call.is(0, isFloat) && !call.node.is("Relu"))
     call.leave("it is folded only on floats");
   return absl::OkStatus();
@@ -164,12 +164,11 @@ absl::Status parametricRelu(Call &call) {
   });
   // ONNX Runtime computes both sides, and multiplies one of them by 0.
   if (call.is(0, isFloat))
-    call.disputeWhere("products that are not finite", call.in(0).shape,
-                      [](Emitter &e) {
-                        Real x{e, e.in(0)};
-                        Real product = x * Real{e, e.in(1)};
-                        return (product * 0)(IsNan)(And, x(Eq, x)).term;
-                      });
+    call.disputeWhere("products that are not finite", [](Emitter &e) {
+      Real x{e, e.in(0)};
+      Real product = x * Real{e, e.in(1)};
+      return (product * 0)(IsNan)(And, x(Eq, x)).term;
+    });
   return absl::OkStatus();
 }
 

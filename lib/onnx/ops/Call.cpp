@@ -20,18 +20,17 @@ absl::Status Call::expectRank(size_t input, int64_t wanted) const {
   return absl::OkStatus();
 }
 
-const Tensor *Call::tensor(size_t input) {
+std::optional<Tensor> Call::tensor(size_t input) {
   // No list of axes, bounds or sizes is longer.
   constexpr int64_t kMaxBytes = 1 << 20;
   if (!has(input) || !in(input).isConstant() ||
       in(input).denseBytes() > kMaxBytes)
-    return nullptr;
-  force(*node.inputs[input]);
-  return in(input).tensor ? &*in(input).tensor : nullptr;
+    return std::nullopt;
+  return known.tensorOf(*node.inputs[input]);
 }
 
 std::optional<Ints> Call::ints(size_t input) {
-  const Tensor *values = tensor(input);
+  std::optional<Tensor> values = tensor(input);
   if (!values || isFloat(values->type))
     return std::nullopt;
   Ints result(values->count());
@@ -47,19 +46,19 @@ std::optional<int64_t> Call::integer(size_t input) {
   return values->front();
 }
 
-std::optional<Lanes> Call::lanes(size_t input) {
+std::optional<MaybeDims> Call::elements(size_t input) {
   if (!has(input) || !is(input, [](ElementType type) {
         return !isFloat(type) && type != ElementType::U64;
       }))
     return std::nullopt;
-  if (in(input).lanes && !in(input).isConstant())
-    return in(input).lanes;
+  if (std::optional<MaybeDims> symbolic = known.symbolicElementsOf(in(input)))
+    return symbolic;
   std::optional<Ints> extents = in(input).staticShape();
   int64_t count = extents ? countOf(*extents).value_or(INT64_MAX) : INT64_MAX;
-  if (count > kMaxLanes)
+  if (count > kMaxSymbolicElements)
     return std::nullopt;
   std::optional<Ints> values = ints(input);
-  return values ? Lanes(values->begin(), values->end()) : Lanes(count);
+  return values ? MaybeDims(values->begin(), values->end()) : MaybeDims(count);
 }
 
 const AttributeProto *Call::attribute(std::string_view name, int kind) {
@@ -132,7 +131,7 @@ void Call::ignoreAll() {
 
 void Call::disputeNanIn(size_t input) {
   if (has(input) && is(input, isFloat))
-    disputeWhere("a NaN here", in(input).shape, [input](Emitter &e) {
+    disputeWhere("a NaN here", [input](Emitter &e) {
       return e.apply(OpKind::IsNan, {e.in(input)});
     });
 }
@@ -150,13 +149,14 @@ std::optional<Ints> Call::listArgument(std::string_view name, size_t input) {
   return has(input) ? ints(input) : intsAttribute(name).value_or(Ints());
 }
 
-Value &Call::result(DataType type, std::optional<Shape> shape, Recipe recipe) {
+Value &Call::result(DataType type, std::optional<Shape> shape,
+                    Translation translation) {
   size_t index = results++;
   bool exists = index < node.outputs.size() && node.outputs[index];
   Value &value = exists ? *node.outputs[index] : omitted;
   value.type = type;
   value.shape = std::move(shape);
-  value.recipe = std::move(recipe);
+  value.translation = std::move(translation);
   return value;
 }
 
@@ -169,35 +169,16 @@ absl::Status Call::finish() const {
   return absl::OkStatus();
 }
 
-absl::StatusOr<Shape> Call::broadcast(const Shape &a, const Shape &b) {
-  Shape result = a.size() >= b.size() ? a : b;
-  const Shape &shorter = a.size() >= b.size() ? b : a;
-  size_t axis = result.size() - shorter.size();
-  for (const Dim &other : shorter) {
-    Dim &dim = result[axis++];
-    if (dim == other || other == 1)
-      continue;
-    if (dim == 1 || (other.isKnown() && !dim.isKnown()))
-      dim = other;
-    else if (!dim.isKnown())
-      dim = symbols.fresh();
-    else if (other.isKnown())
-      return malformed("cannot broadcast {} with {} at axis {}", describe(a),
-                       describe(b), axis - 1);
-  }
-  return result;
-}
-
 absl::StatusOr<std::optional<Shape>> Call::shapeOperand(size_t input) {
   ONNX_CHECK(expectRank(input, 1));
-  std::optional<Lanes> extents = lanes(input);
+  std::optional<MaybeDims> extents = elements(input);
   if (!extents)
     return std::optional<Shape>();
   Shape result;
-  for (const Lane &lane : *extents) {
-    if (isKnown(lane) && lane->factor < 0)
-      return malformed("its shape has the extent {}", lane->factor);
-    result.push_back(symbols.orFresh(lane));
+  for (const MaybeDim &element : *extents) {
+    if (isKnown(element) && element->factor < 0)
+      return malformed("its shape has the extent {}", element->factor);
+    result.push_back(symbols.orFresh(element));
   }
   return std::optional(result);
 }

@@ -4,25 +4,30 @@
 
 #include "onnx/ops/Emitter.h"
 
-#include <absl/functional/function_ref.h>
-
 namespace pleat::onnx {
-
-/// The most elements that are followed one by one: a pair of pads per axis.
-inline constexpr int64_t kMaxLanes = 2 * kMaxRank;
 
 /// Claims for `Call::assume`.
 inline constexpr std::string_view kNoExtentIsZero = "no run-time extent is 0";
 inline constexpr std::string_view kExtentsFitInt32 =
     "each extent fits in 32 bits";
 
+/// What a rule can learn of the elements of its inputs.
+class KnownValues {
+public:
+  virtual ~KnownValues() = default;
+
+  /// Evaluates a constant. Nothing if that fails.
+  virtual std::optional<Tensor> tensorOf(Value &value) = 0;
+  /// For a small integer tensor that is not constant, such as a shape.
+  virtual std::optional<MaybeDims> symbolicElementsOf(const Value &value) = 0;
+};
+
 /// An attribute of the wrong kind reads as missing, and fails `finish`.
 class Call {
 public:
-  /// `force` evaluates a pending value, if it can.
-  Call(Node &node, const Model &model, Symbols &symbols,
-       absl::FunctionRef<void(Value &)> force, bool isTrusting)
-      : node(node), symbols(symbols), model(model), force(force),
+  Call(Node &node, const Model &model, SymbolicShapes &symbols,
+       KnownValues &known, bool isTrusting)
+      : node(node), symbols(symbols), model(model), known(known),
         isTrusting(isTrusting) {}
 
   [[nodiscard]] int64_t opset() const { return node.scope->opset; }
@@ -46,10 +51,10 @@ public:
   [[nodiscard]] absl::Status expectRank(size_t input, int64_t wanted) const;
 
   /// Each gives nothing if the input is missing or not known well enough.
-  const Tensor *tensor(size_t input);
+  std::optional<Tensor> tensor(size_t input);
   std::optional<Ints> ints(size_t input);
   std::optional<int64_t> integer(size_t input);
-  std::optional<Lanes> lanes(size_t input);
+  std::optional<MaybeDims> elements(size_t input);
 
   std::optional<int64_t> intAttribute(std::string_view name);
   std::optional<float> floatAttribute(std::string_view name);
@@ -67,17 +72,16 @@ public:
   /// missing, and nothing if it is known only at run time.
   std::optional<Ints> listArgument(std::string_view name, size_t input);
 
-  /// Describes the next output. Without a recipe it is never evaluated.
-  Value &result(DataType type, std::optional<Shape> shape, Recipe recipe = {});
+  /// Describes the next output. Without a translation it is never evaluated.
+  Value &result(DataType type, std::optional<Shape> shape,
+                Translation translation = {});
   /// Keeps the results' types, but never evaluates the node.
   void leave(std::string reason) { node.whyLeft = std::move(reason); }
   /// The same, because the specification and ONNX Runtime disagree on `what`.
   void dispute(std::string_view what) { node.dispute(what); }
-  /// The same, but only if `where` is true for some element. It gives a bool
-  /// tensor of this shape.
-  void disputeWhere(std::string_view what, std::optional<Shape> shape,
-                    Recipe where) {
-    node.doubts.push_back({what, std::move(shape), std::move(where)});
+  /// The same, but only if some element of the bool tensor `where` is true.
+  void disputeWhere(std::string_view what, Translation where) {
+    node.doubts.push_back({what, std::move(where)});
   }
   /// The same, if this input holds a NaN.
   void disputeNanIn(size_t input);
@@ -88,18 +92,17 @@ public:
   /// the op's meaning.
   [[nodiscard]] absl::Status finish() const;
 
-  absl::StatusOr<Shape> broadcast(const Shape &a, const Shape &b);
   /// The extents that a shape operand holds, if their number is known.
   absl::StatusOr<std::optional<Shape>> shapeOperand(size_t input);
 
   Node &node;
-  Symbols &symbols;
+  SymbolicShapes &symbols;
 
 private:
   const proto::AttributeProto *attribute(std::string_view name, int kind);
 
   const Model &model;
-  absl::FunctionRef<void(Value &)> force;
+  KnownValues &known;
   bool isTrusting;
   std::vector<std::string_view> readAttributes;
   absl::Status badAttribute;

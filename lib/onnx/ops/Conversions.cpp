@@ -8,13 +8,8 @@ absl::Status castTo(Call &call, DataType type) {
   // These concern only the 8-bit floats.
   call.ignore({"saturate", "round_mode"});
   call.node.operandLimit = 1;
-  Value &result = call.result(type, call.in(0).shape, [](Emitter &e) {
-    return e.cast(e.in(0), e.output.element());
-  });
-  if (type == call.in(0).type)
-    result.tensor = call.in(0).tensor;
-  if (!result.tensor)
-    propagateLanes(call, OpKind::Cast);
+  call.result(type, call.in(0).shape,
+              [](Emitter &e) { return e.cast(e.in(0), e.output.element()); });
   return absl::OkStatus();
 }
 
@@ -56,7 +51,7 @@ absl::StatusOr<Spread> spreadOf(Call &call) {
 
   ONNX_LET(axis, normalizeAxis(givenAxis, call.rank(0)));
   if (block > 0) {
-    call.node.mayFault = true;
+    call.node.kernelMayFail = true;
     return Spread([=](Emitter &e, const Term &x) {
       Term positions =
           e.builder.iota(ElementType::I64, e.extent(e.in(0), {axis}), 0);
@@ -100,7 +95,7 @@ absl::Status quantize(Call &call) {
   std::optional<ElementType> inexact = toElementType(precision);
   if (!inexact || !isFloat(*inexact))
     call.leave("it does not divide in a float type that Pleat has");
-  Recipe specified = [=](Emitter &e) {
+  Translation specified = [=](Emitter &e) {
     return e.apply(OpKind::Quantize,
                    {e.cast(e.in(0), *inexact),
                     spread(e, e.cast(e.in(1), *inexact)),
@@ -111,11 +106,10 @@ absl::Status quantize(Call &call) {
 
   bool isHalf = call.in(0).type == toDataType(ElementType::F16);
   if (isHalf || inexact != ElementType::F32)
-    call.disputeWhere(
-        "how to round the quotient", call.in(0).shape, [=](Emitter &e) {
-          Term inRuntime = runtimeQuantize(e, spread, *toElementType(type));
-          return e.apply(OpKind::Ne, {specified(e), inRuntime});
-        });
+    call.disputeWhere("how to round the quotient", [=](Emitter &e) {
+      Term inRuntime = runtimeQuantize(e, spread, *toElementType(type));
+      return e.apply(OpKind::Ne, {specified(e), inRuntime});
+    });
   return absl::OkStatus();
 }
 

@@ -10,7 +10,7 @@ namespace {
 using enum OpKind;
 using enum ElementType;
 
-Recipe directly(OpKind op) {
+Translation directly(OpKind op) {
   return [op](Emitter &e) {
     if (e.has(2))
       return e.apply(op, {e.in(0), e.in(1), e.in(2)});
@@ -20,15 +20,10 @@ Recipe directly(OpKind op) {
 
 /// An op that is one of the dialect's.
 absl::Status plain(Call &call, OpKind op, DataType type) {
-  call.node.mayFault = (op == Div || op == Rem || op == Mod || op == Acos) &&
-                       call.is(0, isInteger);
   ONNX_CHECK(broadcastResult(call, type, directly(op), op == Select ? 1 : 0));
   // ONNX Runtime gives 1.
   if (op == Erf)
     call.disputeNanIn(0);
-  // Lanes are 64 bits wide, and a shift depends on the width.
-  if (op != Shl && op != Shr)
-    propagateLanes(call, op);
   return absl::OkStatus();
 }
 
@@ -40,8 +35,6 @@ absl::Status variadic(Call &call, OpKind op, bool isMean) {
       result = e.apply(op, {result, e.in(i)});
     return isMean ? e.apply(Div, {result, e.number(count, result)}) : result;
   }));
-  if (count == 2 && !isMean)
-    propagateLanes(call, op);
   return absl::OkStatus();
 }
 
@@ -129,10 +122,9 @@ absl::Status modulo(Call &call) {
   if (!truncates || !call.is(0, isInteger) || bitsOf(call.in(0).type) < 64)
     return absl::OkStatus();
   // ONNX Runtime takes this remainder of doubles.
-  call.node.outputs.front()->lanes.reset();
   for (size_t input : {0, 1})
     call.disputeWhere("integers that a double cannot hold",
-                      call.in(input).shape, [input](Emitter &e) {
+                      [input](Emitter &e) {
                         Term x = e.in(input);
                         return e.apply(Ne, {x, e.cast(x, F64)});
                       });
@@ -148,7 +140,7 @@ absl::Status bitShift(Call &call) {
 
 } // namespace
 
-absl::Status broadcastResult(Call &call, DataType type, Recipe recipe,
+absl::Status broadcastResult(Call &call, DataType type, Translation translation,
                              size_t firstAlike) {
   std::optional<Shape> shape = Shape();
   for (size_t i = 0; i < call.node.inputs.size(); ++i) {
@@ -161,10 +153,10 @@ absl::Status broadcastResult(Call &call, DataType type, Recipe recipe,
       shape.reset();
       continue;
     }
-    ONNX_LET(wider, call.broadcast(*shape, *input.shape));
+    ONNX_LET(wider, call.symbols.broadcast(*shape, *input.shape));
     shape = std::move(wider);
   }
-  call.result(type, std::move(shape), std::move(recipe));
+  call.result(type, std::move(shape), std::move(translation));
   return absl::OkStatus();
 }
 
@@ -215,7 +207,6 @@ void addElementwiseRules(Rules &rules) {
                         }};
   rules["Mod"] = {2, 2, 0, modulo};
   rules["Pow"] = {2, 2, 0, [](Call &call) {
-                    call.node.mayFault = call.is(0, isInteger);
                     return broadcastResult(call, call.in(0).type, power, 1);
                   }};
   rules["BitShift"] = {2, 2, 0, bitShift};

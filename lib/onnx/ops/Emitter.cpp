@@ -2,7 +2,7 @@
 
 namespace pleat::onnx {
 
-Term termOf(GraphBuilder &builder, Terms &terms, const Value &value) {
+Term termOf(TensorBuilder &builder, Terms &terms, const Value &value) {
   auto [entry, isNew] = terms.try_emplace(&value);
   if (isNew && value.tensor)
     entry->second = builder.constant(*value.tensor);
@@ -62,7 +62,7 @@ Term Emitter::kernel(std::string_view name, std::initializer_list<Term> inputs,
   for (const Term &input : inputs)
     if (!input.ok())
       return input;
-  attributes["wrap"] = overflow == Overflow::Wrap;
+  attributes["node"] = output.producer->describe();
   auto results = builder.custom(
       name, inputs, attributes,
       {TensorSpec{typeOf(*inputs.begin()), output.staticShape()}});

@@ -1,4 +1,4 @@
-// What a recipe builds with: one node's view of a Pleat graph.
+// What a translation builds with: one node's view of a Pleat graph.
 #ifndef PLEAT_ONNX_OPS_EMITTER_H
 #define PLEAT_ONNX_OPS_EMITTER_H
 
@@ -10,11 +10,11 @@ namespace pleat::onnx {
 /// first read.
 using Terms = absl::flat_hash_map<const Value *, Term>;
 
-Term termOf(GraphBuilder &builder, Terms &terms, const Value &value);
+Term termOf(TensorBuilder &builder, Terms &terms, const Value &value);
 
 class Emitter {
 public:
-  Emitter(GraphBuilder &builder, Terms &terms, const Value &output,
+  Emitter(TensorBuilder &builder, Terms &terms, const Value &output,
           Overflow overflow)
       : builder(builder), output(output), overflow(overflow), terms(terms) {}
 
@@ -38,9 +38,9 @@ public:
   Term kernel(std::string_view name, std::initializer_list<Term> inputs,
               Attributes attributes);
 
-  GraphBuilder &builder;
+  TensorBuilder &builder;
   const Value &output;
-  /// `Check` until the node has been seen to overflow.
+  /// `Check` when folding, which then wraps with a warning, and else `Wrap`.
   const Overflow overflow;
 
 private:

@@ -34,7 +34,7 @@ absl::Status mismatch(const Call &call) {
 absl::StatusOr<std::optional<Shape>> selectedShape(Call &call,
                                                    int64_t batchAxes) {
   const Shape &data = call.shape(0), &tuples = call.shape(1);
-  call.node.mayFault = true;
+  call.node.kernelMayFail = true;
   if (batchAxes < 0 || batchAxes >= std::min(call.rank(0), call.rank(1)) ||
       !std::equal(data.begin(), data.begin() + batchAxes, tuples.begin(),
                   mayEqual))
@@ -59,6 +59,42 @@ absl::Status gatherNDRule(Call &call) {
   return absl::OkStatus();
 }
 
+/// A few plain updates at known places become updates of slices, of which a
+/// chain works in place. Empty for any other scatter.
+Translation scatterAsUpdates(Call &call) {
+  constexpr int64_t kMaxUpdates = 8;
+  std::optional<Ints> data = call.in(0).staticShape();
+  std::optional<Ints> tuples = call.in(1).staticShape();
+  if (!data || !tuples || !call.in(2).staticShape() || tuples->back() == 0 ||
+      countOf(*tuples) > kMaxUpdates * tuples->back())
+    return nullptr;
+  std::optional<Ints> entries = call.ints(1);
+  if (!entries)
+    return nullptr;
+  int64_t length = tuples->back();
+  std::vector<Ints> starts(entries->size() / length, Ints(data->size(), 0));
+  for (int64_t i = 0; i < std::ssize(*entries); ++i) {
+    int64_t extent = (*data)[i % length];
+    int64_t index = (*entries)[i];
+    if (index < -extent || index >= extent)
+      return nullptr;
+    starts[i / length][i % length] = index < 0 ? index + extent : index;
+  }
+  // The updates, as one window after another.
+  Ints windows = *data;
+  std::fill_n(windows.begin(), length, 1);
+  windows.front() = std::ssize(starts);
+  return [=](Emitter &e) {
+    Term result = e.in(0);
+    Term updates = e.reshape(e.in(2), windows);
+    for (int64_t i = 0; i < std::ssize(starts); ++i) {
+      Term update = e.builder.slice(updates, e.list({i}), e.list({i + 1}));
+      result = e.builder.updateSlice(result, update, e.list(starts[i]));
+    }
+    return result;
+  };
+}
+
 absl::Status scatterNDRule(Call &call) {
   constexpr std::string_view kNames[] = {"none", "add", "mul", "min", "max"};
   std::string name = call.stringAttribute("reduction").value_or("none");
@@ -71,6 +107,12 @@ absl::Status scatterNDRule(Call &call) {
       return malformed("its updates have the shape {}, not {}",
                        describe(call.shape(2)), describe(*shape));
   }
+  if (Combiner(combiner) == Combiner::Replace && call.in(1).shape &&
+      call.in(2).shape)
+    if (Translation updates = scatterAsUpdates(call)) {
+      call.result(call.in(0).type, call.shape(0), updates);
+      return absl::OkStatus();
+    }
   if (Combiner(combiner) >= Combiner::Min) {
     call.disputeNanIn(0);
     call.disputeNanIn(2);
@@ -95,7 +137,7 @@ absl::Status gatherElementsRule(Call &call) {
         want.factor > have.factor)
       return mismatch(call);
   }
-  call.node.mayFault = true;
+  call.node.kernelMayFail = true;
   call.result(call.in(0).type, call.shape(1), [=](Emitter &e) {
     return e.kernel("onnx.GatherElements", {e.in(0), indices(e)},
                     {{"axis", axis}});
@@ -113,21 +155,23 @@ absl::Status cumSumRule(Call &call) {
     return absl::OkStatus();
   ONNX_LET(axis, normalizeAxis(*given, call.rank(0)));
   attributes["axis"] = axis;
-  result.recipe = [=](Emitter &e) {
+  result.translation = [=](Emitter &e) {
     return narrow(e, e.kernel("onnx.CumSum", {widen(e, e.in(0))}, attributes));
   };
   return absl::OkStatus();
 }
 
 absl::Status productResult(Call &call, const Shape &left, const Shape &right,
-                           Recipe recipe) {
+                           Translation translation) {
   // Some seconds' worth.
   constexpr int64_t kMaxProducts = int64_t{1} << 33;
   ONNX_LET(shape, productShape(call, left, right));
-  if (Lane products = multiply(productOf(shape), left.back());
-      !products || products->factor > kMaxProducts)
+  MaybeDim products = productOf(productOf(shape), left.back());
+  if (!products || products->factor > kMaxProducts)
     call.leave("it needs more work than folding may take");
-  call.result(call.in(0).type, shape, std::move(recipe));
+  else
+    call.node.kernelWork = products->factor;
+  call.result(call.in(0).type, shape, std::move(translation));
   return absl::OkStatus();
 }
 
@@ -176,7 +220,7 @@ absl::Status triluRule(Call &call) {
     return malformed("its input has fewer than two axes");
   Value &result = call.result(call.in(0).type, call.shape(0));
   if (diagonal)
-    result.recipe = [=](Emitter &e) {
+    result.translation = [=](Emitter &e) {
       return e.kernel("onnx.Trilu", {e.in(0)},
                       {{"upper", isUpper}, {"k", *diagonal}});
     };
@@ -184,18 +228,18 @@ absl::Status triluRule(Call &call) {
 }
 
 /// Those before each axis, and then those after.
-absl::StatusOr<Lanes> padsOf(Call &call) {
+absl::StatusOr<MaybeDims> padsOf(Call &call) {
   int64_t rank = call.rank(0);
-  std::optional<Lanes> given = call.lanes(1);
+  std::optional<MaybeDims> given = call.elements(1);
   if (std::optional<Ints> list = call.intsAttribute("pads"))
     given.emplace(list->begin(), list->end());
   std::optional<Ints> givenAxes = call.has(3) ? call.ints(3) : firstAxes(rank);
   if (!given || !givenAxes)
-    return Lanes(2 * rank);
+    return MaybeDims(2 * rank);
   ONNX_LET(axes, normalizeAxes(*givenAxes, rank));
   if (given->size() != 2 * axes.size())
     return malformed("it has {} pads for {} axes", given->size(), axes.size());
-  Lanes pads(2 * rank, 0);
+  MaybeDims pads(2 * rank, 0);
   for (size_t i = 0; i < axes.size(); ++i) {
     pads[axes[i]] = (*given)[i];
     pads[rank + axes[i]] = (*given)[axes.size() + i];
@@ -213,16 +257,16 @@ absl::Status padRule(Call &call) {
   ONNX_LET(pads, padsOf(call));
   bool copiesInput =
       PadMode(mode) == PadMode::Reflect || PadMode(mode) == PadMode::Wrap;
-  if (copiesInput && std::ranges::any_of(pads, [](const Lane &pad) {
+  if (copiesInput && std::ranges::any_of(pads, [](const MaybeDim &pad) {
         return isKnown(pad) && pad->factor < 0;
       }))
     call.dispute("padding a tensor that is also cropped");
   Shape shape = call.shape(0);
   for (size_t axis = 0; axis < shape.size(); ++axis) {
-    Lane kept = shape[axis], padded = shape[axis];
-    for (const Lane &pad : {pads[axis], pads[shape.size() + axis]}) {
-      padded = add(padded, pad);
-      kept = isNonNegative(pad) ? kept : add(kept, pad);
+    MaybeDim kept = shape[axis], padded = shape[axis];
+    for (const MaybeDim &pad : {pads[axis], pads[shape.size() + axis]}) {
+      padded = sumOf(padded, pad);
+      kept = isNonNegative(pad) ? kept : sumOf(kept, pad);
     }
     bool needsElement = PadMode(mode) != PadMode::Constant && padded != 0;
     if (isKnown(kept) && kept->factor < (needsElement ? 1 : 0))
@@ -231,7 +275,7 @@ absl::Status padRule(Call &call) {
   }
   Value &result = call.result(call.in(0).type, shape);
   if (std::optional<Ints> known = toInts(pads))
-    result.recipe = [=](Emitter &e) {
+    result.translation = [=](Emitter &e) {
       Term x = e.in(0);
       Term value = e.has(2) ? e.cast(e.reshape(e.in(2), {}), e.typeOf(x))
                             : e.number(filler, x);
@@ -305,7 +349,7 @@ absl::Status reduceRule(Call &call, const Reduction &reduction) {
   ONNX_LET(axes, given->empty() && !emptyIsNone
                      ? firstAxes(call.rank(0))
                      : normalizeAxes(*given, call.rank(0)));
-  call.node.mayFault = call.node.is("ReduceMean") && call.is(0, isInteger);
+  call.node.kernelMayFail = call.node.is("ReduceMean") && call.is(0, isInteger);
   if (reduction.after && !call.is(0, isFloat))
     call.leave("it is folded only on floats");
   if (call.node.is("ReduceMean") &&
@@ -315,7 +359,7 @@ absl::Status reduceRule(Call &call, const Reduction &reduction) {
   if (reduction.combiner >= Combiner::Min)
     call.disputeNanIn(0);
   if (reduction.before == Exp && call.is(0, isFloat))
-    call.disputeWhere("an infinity here", call.in(0).shape, [](Emitter &e) {
+    call.disputeWhere("an infinity here", [](Emitter &e) {
       return e.apply(Eq, {e.in(0), e.number(INFINITY, e.in(0))});
     });
   ONNX_LET(shape, reducedShape(call, *given, keepsAxes, emptyIsNone));
@@ -368,7 +412,7 @@ absl::StatusOr<Shape> productShape(Call &call, const Shape &left,
   auto batchOf = [](const Shape &shape) {
     return Shape(shape.begin(), shape.end() - (shape.size() == 1 ? 1 : 2));
   };
-  ONNX_LET(shape, call.broadcast(batchOf(left), batchOf(right)));
+  ONNX_LET(shape, call.symbols.broadcast(batchOf(left), batchOf(right)));
   if (left.size() > 1)
     shape.push_back(left.end()[-2]);
   if (right.size() > 1)

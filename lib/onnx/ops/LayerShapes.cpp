@@ -66,9 +66,9 @@ absl::Status attention(Call &call) {
     return malformed("its query has rank {}, not 3 or 4", shape.size());
   ONNX_CHECK(call.expectRank(1, call.rank(0)));
   ONNX_CHECK(call.expectRank(2, call.rank(0)));
-  Lane width = call.shape(2).back();
+  MaybeDim width = call.shape(2).back();
   if (shape.size() == 3)
-    width = multiply(divideExactly(width, valueHeads), queryHeads);
+    width = productOf(divideExactly(width, valueHeads), queryHeads);
   shape.back() = call.symbols.orFresh(width);
   call.result(call.in(0).type, shape);
   return absl::OkStatus();
@@ -84,11 +84,11 @@ absl::Status moveBlocks(Call &call) {
   Shape shape = call.shape(0);
   for (size_t axis = 1; axis < shape.size(); ++axis) {
     bool isDepth = axis == 1;
-    Lane factor = isDepth ? multiply(block, block) : block;
+    MaybeDim factor = isDepth ? productOf(block, block) : block;
     bool shrinks = isDepth == isToSpace;
     shape[axis] =
         call.symbols.orFresh(shrinks ? divideExactly(shape[axis], factor)
-                                     : multiply(shape[axis], factor));
+                                     : productOf(shape[axis], factor));
   }
   call.result(call.in(0).type, shape);
   return absl::OkStatus();
@@ -119,7 +119,7 @@ absl::Status roiAlign(Call &call) {
 
 /// The extent that a scale gives. The specification multiplies exactly, and
 /// ONNX Runtime in `float`.
-Lane scaledExtent(Call &call, const Dim &extent, float scale) {
+MaybeDim scaledExtent(Call &call, const Dim &extent, float scale) {
   if (scale == 1)
     return extent;
   double exact = static_cast<double>(extent.factor) * scale;
@@ -140,10 +140,10 @@ absl::Status resize(Call &call) {
   ONNX_LET(axes, normalizeAxes(givenAxes, call.rank(0)));
   std::vector<float> scales =
       call.floatsAttribute("scales").value_or(std::vector<float>());
-  if (const Tensor *given = call.tensor(isOld ? 1 : 2))
+  if (std::optional<Tensor> given = call.tensor(isOld ? 1 : 2))
     for (int64_t i = 0; i < given->count(); ++i)
       scales.push_back(static_cast<float>(given->at(i).toDouble()));
-  Lanes sizes = call.lanes(3).value_or(Lanes());
+  MaybeDims sizes = call.elements(3).value_or(MaybeDims());
   for (size_t count : {scales.size(), sizes.size()})
     if (count != 0 && count != axes.size())
       return malformed("it has {} scales or sizes for {} axes", count,
@@ -162,7 +162,7 @@ absl::Status resize(Call &call) {
   Shape shape = call.shape(0);
   for (size_t i = 0; i < axes.size(); ++i) {
     Dim &dim = shape[axes[i]];
-    Lane size = sizes.empty() ? std::nullopt : sizes[i];
+    MaybeDim size = sizes.empty() ? std::nullopt : sizes[i];
     if (!size && !scales.empty())
       size = scaledExtent(call, dim, scales[i]);
     dim = call.symbols.orFresh(size);

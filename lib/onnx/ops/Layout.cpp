@@ -11,12 +11,7 @@ absl::Status transpose(Call &call) {
   std::ranges::reverse(reversed);
   ONNX_LET(order, normalizeAxes(call.intsAttribute("perm").value_or(reversed),
                                 call.rank(0)));
-  if (order.size() != reversed.size())
-    return malformed("its permutation has {} axes, not {}", order.size(),
-                     reversed.size());
-  Shape shape;
-  for (int64_t axis : order)
-    shape.push_back(call.shape(0)[axis]);
+  ONNX_LET(shape, call.symbols.transpose(call.shape(0), order));
   call.result(call.in(0).type, shape,
               [=](Emitter &e) { return e.builder.transpose(e.in(0), order); });
   return absl::OkStatus();
@@ -26,18 +21,18 @@ absl::Status transpose(Call &call) {
 /// specification clamps them like any other.
 constexpr int64_t kOpenStops[] = {INT32_MAX, INT64_MAX};
 
-bool isOpen(const Lane &stop) {
+bool isOpen(const MaybeDim &stop) {
   return isKnown(stop) && std::ranges::count(kOpenStops, stop->factor) != 0;
 }
 
 /// Whether the two readings of `stop` can differ on an axis of this extent.
-bool isDisputed(const Dim &extent, const Lane &stop, const Lane &step) {
+bool isDisputed(const Dim &extent, const MaybeDim &stop, const MaybeDim &step) {
   if (!isOpen(stop) || !isKnown(step))
     return false;
   return step->factor < 0 || (extent.isKnown() && extent.factor > stop->factor);
 }
 
-bool reachesEnd(Call &call, const Dim &extent, const Lane &stop) {
+bool reachesEnd(Call &call, const Dim &extent, const MaybeDim &stop) {
   // No tensor in memory has this many elements.
   constexpr int64_t kPastAnyExtent = int64_t{1} << 60;
   if (stop == extent)
@@ -52,23 +47,13 @@ bool reachesEnd(Call &call, const Dim &extent, const Lane &stop) {
 struct Bounds {
   /// ONNX clamps a backward slice's start to 0, where Python would take
   /// nothing. Afterwards the two agree.
-  int64_t clampTo(int64_t extent) {
-    auto clamp = [&](int64_t bound, int64_t low) {
-      return std::min(std::max(bound < 0 ? bound + extent : bound, low),
-                      step > 0 ? extent : extent - 1);
-    };
-    start = clamp(start, 0);
-    stop = clamp(stop, step > 0 ? 0 : -1);
-    int64_t span = step > 0 ? stop - start : start - stop;
-    if (stop < 0)
-      stop = INT64_MIN;
-    return span <= 0 ? 0 : 1 + std::abs((span - 1) / step);
-  }
+  void clampStart(int64_t extent) { start = std::max(start, -extent); }
 
   int64_t start, stop, step;
 };
 
-/// The run-time form of `Bounds::clampTo`, for a slice that may go backwards.
+/// The run-time form of `Bounds::clampStart`, for a slice that may go
+/// backwards.
 Term sliceEitherWay(Emitter &e, const Ints &axes) {
   auto input = [&](size_t i) { return e.cast(e.in(i), ElementType::I64); };
   Term start = input(1), stop = input(2), step = input(4);
@@ -84,15 +69,16 @@ Term sliceEitherWay(Emitter &e, const Ints &axes) {
 }
 
 absl::Status slice(Call &call) {
-  auto read = [&](std::string_view name, size_t input) -> std::optional<Lanes> {
+  auto read = [&](std::string_view name,
+                  size_t input) -> std::optional<MaybeDims> {
     if (call.has(input))
-      return call.lanes(input);
+      return call.elements(input);
     Ints values = call.intsAttribute(name).value_or(Ints());
-    return Lanes(values.begin(), values.end());
+    return MaybeDims(values.begin(), values.end());
   };
-  std::optional<Lanes> starts = read("starts", 1);
-  std::optional<Lanes> stops = read("ends", 2);
-  std::optional<Lanes> steps = read("steps", 4);
+  std::optional<MaybeDims> starts = read("starts", 1);
+  std::optional<MaybeDims> stops = read("ends", 2);
+  std::optional<MaybeDims> steps = read("steps", 4);
   std::optional<Ints> givenAxes = call.listArgument("axes", 3);
   Shape shape = call.shape(0);
   if (!starts || !stops || !steps || !givenAxes) {
@@ -113,7 +99,8 @@ absl::Status slice(Call &call) {
   Ints knownStarts, knownStops, knownSteps;
   bool mayGoBackwards = false, areClamped = true;
   for (size_t i = 0; i < count; ++i) {
-    const Lane &start = (*starts)[i], &stop = (*stops)[i], &step = (*steps)[i];
+    const MaybeDim &start = (*starts)[i], &stop = (*stops)[i],
+                   &step = (*steps)[i];
     if (step == 0)
       return malformed("it has a step of 0");
     Dim &dim = shape[axes[i]];
@@ -131,9 +118,12 @@ absl::Status slice(Call &call) {
     }
     Bounds bounds{start->factor, stop->factor, step->factor};
     if (dim.isKnown())
-      dim = bounds.clampTo(dim.factor);
-    else if (!isWhole)
-      dim = call.symbols.fresh();
+      bounds.clampStart(dim.factor);
+    if (!isWhole) {
+      ONNX_LET(length,
+               call.symbols.slice(dim, bounds.start, bounds.stop, bounds.step));
+      dim = length;
+    }
     knownStarts.push_back(bounds.start);
     knownStops.push_back(bounds.stop);
     knownSteps.push_back(bounds.step);
@@ -142,7 +132,7 @@ absl::Status slice(Call &call) {
   bool areKnown = knownStarts.size() == count;
   if ((!areKnown || mayGoBackwards) && !(call.has(1) && call.has(2)))
     return malformed("it lacks its starts or its ends");
-  Value &result = call.result(call.in(0).type, shape, [=](Emitter &e) {
+  call.result(call.in(0).type, shape, [=](Emitter &e) {
     if (count == 0)
       return e.in(0);
     if (mayGoBackwards && !(areKnown && areClamped))
@@ -154,12 +144,6 @@ absl::Status slice(Call &call) {
                            e.has(4) ? std::optional(e.in(4)) : std::nullopt,
                            axes);
   });
-  if (areKnown && count == 1 && call.rank(0) == 1)
-    if (std::optional<Lanes> lanes = call.lanes(0)) {
-      result.lanes.emplace();
-      for (int64_t i = 0; i < shape[0].factor; ++i)
-        result.lanes->push_back((*lanes)[knownStarts[0] + i * knownSteps[0]]);
-    }
   return absl::OkStatus();
 }
 
@@ -175,52 +159,38 @@ absl::Status concat(Call &call) {
   };
   auto filled = std::ranges::find_if_not(call.node.inputs, isEmpty);
   bool areAllEmpty = filled == call.node.inputs.end();
-  Shape shape = areAllEmpty ? call.shape(0) : *(*filled)->shape;
-  Lane length = 0;
-  std::optional<Lanes> lanes = Lanes();
-  for (size_t i = 0; i < count; ++i) {
-    const Shape &piece = call.shape(i);
-    bool fits =
-        piece.size() == shape.size() && piece.size() == call.shape(0).size();
-    for (int64_t other = 0; fits && other < std::ssize(shape); ++other)
-      if (other != axis && piece[other].isKnown()) {
-        fits = !shape[other].isKnown() || shape[other] == piece[other];
-        if (areAllEmpty || !isEmpty(&call.in(i)))
-          shape[other] = piece[other];
-      }
-    if (!fits || (call.in(i).type != call.in(0).type && call.in(i).type != 0 &&
-                  call.in(0).type != 0))
-      return malformed("cannot join '{}' {} to '{}' {}", call.in(i).name,
-                       describe(piece), call.in(0).name,
-                       describe(call.shape(0)));
-    length = add(length, piece[axis]);
-    std::optional<Lanes> more =
-        lanes && shape.size() == 1 ? call.lanes(i) : std::nullopt;
-    if (more && std::ssize(*lanes) + std::ssize(*more) <= kMaxLanes)
-      lanes->insert(lanes->end(), more->begin(), more->end());
-    else
-      lanes.reset();
+  std::vector<Shape> pieces;
+  for (const Value *input : call.node.inputs) {
+    if (input->type != call.in(0).type && input->type != 0 &&
+        call.in(0).type != 0)
+      return malformed("its inputs '{}' and '{}' differ in type",
+                       call.in(0).name, input->name);
+    Shape &piece = pieces.emplace_back(*input->shape);
+    for (int64_t other = 0; other < std::ssize(piece); ++other)
+      if (other != axis && !areAllEmpty && isEmpty(input) &&
+          piece.size() == (*filled)->shape->size() &&
+          !(*(*filled)->shape)[other].isKnown())
+        piece[other] = (*(*filled)->shape)[other];
   }
-  shape[axis] = call.symbols.orFresh(length);
-  Value &result = call.result(call.in(0).type, shape, [=](Emitter &e) {
-    std::vector<Term> pieces(count);
+  ONNX_LET(shape, call.symbols.concat(pieces, axis));
+  call.result(call.in(0).type, shape, [=](Emitter &e) {
+    std::vector<Term> terms(count);
     for (size_t i = 0; i < count; ++i)
-      pieces[i] = e.in(i);
-    return e.builder.concat(pieces, axis);
+      terms[i] = e.in(i);
+    return e.builder.concat(terms, axis);
   });
-  result.lanes = lanes;
   return absl::OkStatus();
 }
 
 /// A size is missing where it is known only at run time.
-absl::StatusOr<Lanes> splitSizes(Call &call, const Dim &extent) {
+absl::StatusOr<MaybeDims> splitSizes(Call &call, const Dim &extent) {
   int64_t parts = std::ssize(call.node.outputs);
   if (call.intAttribute("num_outputs").value_or(parts) != parts)
     return malformed("its num_outputs is not its number of outputs");
   std::optional<Ints> given = call.listArgument("split", 1);
-  Lanes sizes(parts, divideExactly(extent, parts));
+  MaybeDims sizes(parts, divideExactly(extent, parts));
   if (!given) {
-    sizes = call.lanes(1).value_or(Lanes(parts));
+    sizes = call.elements(1).value_or(MaybeDims(parts));
   } else if (!given->empty()) {
     sizes.assign(given->begin(), given->end());
   } else if (extent.isKnown() && !sizes.front()) {
@@ -228,9 +198,10 @@ absl::StatusOr<Lanes> splitSizes(Call &call, const Dim &extent) {
     sizes.assign(parts, size);
     sizes.back() = call.opset() >= 18 ? extent.factor - size * (parts - 1) : -1;
   }
-  Lane total = 0;
-  for (const Lane &size : sizes)
-    total = isKnown(size) && size->factor < 0 ? std::nullopt : add(total, size);
+  MaybeDim total = 0;
+  for (const MaybeDim &size : sizes)
+    total =
+        isKnown(size) && size->factor < 0 ? std::nullopt : sumOf(total, size);
   if (std::ssize(sizes) != parts ||
       (toInts(sizes) && (!total || (extent.isKnown() && total != extent))))
     return malformed("cannot split {} into these {} parts",
@@ -244,21 +215,17 @@ absl::Status split(Call &call) {
   Shape shape = call.shape(0);
   ONNX_LET(sizes, splitSizes(call, shape[axis]));
   bool areKnown = toInts(sizes).has_value();
-  std::optional<Lanes> lanes =
-      areKnown && call.rank(0) == 1 ? call.lanes(0) : std::nullopt;
   int64_t start = 0;
-  for (const Lane &size : sizes) {
+  for (const MaybeDim &size : sizes) {
     shape[axis] = call.symbols.orFresh(size);
     Value &part = call.result(call.in(0).type, shape);
     if (!areKnown)
       continue;
     int64_t stop = start + size->factor;
-    part.recipe = [=](Emitter &e) {
+    part.translation = [=](Emitter &e) {
       return e.builder.slice(e.in(0), e.list({start}), e.list({stop}), {},
                              {axis});
     };
-    if (lanes)
-      part.lanes.emplace(lanes->begin() + start, lanes->begin() + stop);
     start = stop;
   }
   return absl::OkStatus();
@@ -267,25 +234,10 @@ absl::Status split(Call &call) {
 absl::Status gather(Call &call) {
   ONNX_LET(axis,
            normalizeAxis(call.intAttribute("axis").value_or(0), call.rank(0)));
-  Shape shape = call.shape(0);
-  shape.insert(shape.erase(shape.begin() + axis), call.shape(1).begin(),
-               call.shape(1).end());
-  call.node.mayFault = true;
-  Value &result = call.result(call.in(0).type, shape, [=](Emitter &e) {
+  ONNX_LET(shape, call.symbols.gather(call.shape(0), call.shape(1), axis));
+  call.result(call.in(0).type, shape, [=](Emitter &e) {
     return e.builder.gather(e.in(0), e.in(1), axis);
   });
-
-  std::optional<Lanes> lanes = call.rank(0) == 1 ? call.lanes(0) : std::nullopt;
-  std::optional<Lanes> indices = lanes ? call.lanes(1) : std::nullopt;
-  if (!indices)
-    return absl::OkStatus();
-  int64_t count = std::ssize(*lanes);
-  for (Lane &index : *indices) {
-    if (!isKnown(index) || index->factor < -count || index->factor >= count)
-      return absl::OkStatus();
-    index = (*lanes)[(index->factor + count) % count];
-  }
-  result.lanes = indices;
   return absl::OkStatus();
 }
 
@@ -294,7 +246,7 @@ absl::Status expand(Call &call) {
   ONNX_LET(wanted, call.shapeOperand(1));
   std::optional<Shape> shape;
   if (wanted) {
-    ONNX_LET(both, call.broadcast(call.shape(0), *wanted));
+    ONNX_LET(both, call.symbols.broadcast(call.shape(0), *wanted));
     shape = both;
   }
   call.result(call.in(0).type, shape, [](Emitter &e) {
@@ -334,7 +286,7 @@ absl::Status tile(Call &call) {
   Shape shape = call.shape(0);
   for (int64_t axis : firstAxes(rank))
     shape[axis] = call.symbols.orFresh(
-        repeats ? multiply(shape[axis], (*repeats)[axis]) : std::nullopt);
+        repeats ? productOf(shape[axis], (*repeats)[axis]) : std::nullopt);
   call.result(call.in(0).type, shape,
               [=](Emitter &e) { return tileOf(e, rank); });
   return absl::OkStatus();

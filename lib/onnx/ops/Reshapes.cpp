@@ -6,30 +6,16 @@ namespace {
 
 using enum OpKind;
 
-/// A known input is shared, not evaluated.
-void viewResult(Call &call, std::optional<Shape> shape, Recipe recipe) {
-  const Value &input = call.in(0);
-  Value &result = call.result(input.type, std::move(shape), std::move(recipe));
-  std::optional<Ints> extents = result.staticShape();
-  if (!extents || !input.staticShape() ||
-      countOf(*extents) != countOf(*input.staticShape()))
-    return;
-  result.lanes = input.lanes;
-  result.tensor = input.tensor;
-  if (result.tensor)
-    result.tensor->shape = *extents;
-}
-
 /// Each axis of the result is the product of a group of the input's.
 absl::Status regroup(Call &call, const std::vector<Ints> &groups) {
   Shape shape;
   for (const Ints &group : groups) {
-    Lane product = 1;
+    MaybeDim product = 1;
     for (int64_t axis : group)
-      product = multiply(product, call.shape(0)[axis]);
+      product = productOf(product, call.shape(0)[axis]);
     shape.push_back(call.symbols.orFresh(product));
   }
-  viewResult(call, shape, [=](Emitter &e) {
+  call.result(call.in(0).type, shape, [=](Emitter &e) {
     return e.builder.reshape(e.in(0), e.outputShape([&] {
       std::vector<Term> extents;
       extents.reserve(groups.size());
@@ -47,7 +33,8 @@ absl::Status unknownRank(Call &call) {
 }
 
 absl::Status identity(Call &call) {
-  viewResult(call, call.in(0).shape, [](Emitter &e) { return e.in(0); });
+  call.result(call.in(0).type, call.in(0).shape,
+              [](Emitter &e) { return e.in(0); });
   call.node.outputs.front()->items = call.in(0).items;
   return absl::OkStatus();
 }
@@ -83,14 +70,14 @@ bool holdsAtZero(const Dim &wanted, const std::optional<Shape> &from,
 absl::Status reshape(Call &call) {
   bool allowsZero = call.intAttribute("allowzero").value_or(0) != 0;
   ONNX_CHECK(call.expectRank(1, 1));
-  std::optional<Lanes> wanted = call.lanes(1);
+  std::optional<MaybeDims> wanted = call.elements(1);
   if (!wanted)
     return unknownRank(call);
   const std::optional<Shape> &from = call.in(0).shape;
   auto mismatch = [&] {
     Shape shown;
-    for (const Lane &lane : *wanted)
-      shown.push_back(lane ? *lane : call.symbols.fresh());
+    for (const MaybeDim &element : *wanted)
+      shown.push_back(element ? *element : call.symbols.fresh());
     return malformed("cannot reshape {} to {}",
                      from ? describe(*from) : "a tensor", describe(shown));
   };
@@ -98,46 +85,45 @@ absl::Status reshape(Call &call) {
   Shape shape;
   std::optional<size_t> inferred;
   std::vector<size_t> doubtful;
-  for (Lane lane : *wanted) {
+  for (MaybeDim element : *wanted) {
     size_t axis = shape.size();
-    if (lane == 0 && !allowsZero) {
+    if (element == 0 && !allowsZero) {
       if (from && axis >= from->size())
         return mismatch();
-      lane = from ? Lane((*from)[axis]) : std::nullopt;
-    } else if (lane == -1 && !inferred) {
+      element = from ? MaybeDim((*from)[axis]) : std::nullopt;
+    } else if (element == -1 && !inferred) {
       inferred = axis;
-      lane = 1;
-    } else if (isKnown(lane) && lane->factor < 0) {
+      element = 1;
+    } else if (isKnown(element) && element->factor < 0) {
       return mismatch();
-    } else if (!allowsZero && isNonNegative(lane) &&
-               !holdsAtZero(*lane, from, axis) &&
+    } else if (!allowsZero && isNonNegative(element) &&
+               !holdsAtZero(*element, from, axis) &&
                !call.assume(kNoExtentIsZero)) {
       doubtful.push_back(axis);
-      lane.reset();
+      element.reset();
     }
-    shape.push_back(call.symbols.orFresh(lane));
+    shape.push_back(call.symbols.orFresh(element));
   }
 
-  Lane count = from ? productOf(*from) : std::nullopt;
+  MaybeDim count = from ? productOf(*from) : std::nullopt;
   // If all the other extents are numbers, the element count settles this one.
   if (doubtful.size() == 1 && !inferred) {
     Shape others = shape;
     others.erase(others.begin() + doubtful.front());
-    if (Lane product = productOf(others); isKnown(product))
+    if (MaybeDim product = productOf(others); isKnown(product))
       shape[doubtful.front()] =
           call.symbols.orFresh(divideExactly(count, product));
   }
-  Lane given = productOf(shape);
-  Lane rest = divideExactly(count, given);
-  if (isKnown(count) && toInts(shape) && (inferred ? !rest : count != given))
-    return mismatch();
   if (inferred)
-    shape[*inferred] = call.symbols.orFresh(rest);
-  viewResult(call, shape, [=, rank = std::ssize(shape)](Emitter &e) {
-    return e.builder.reshape(e.in(0), e.outputShape([&] {
-      return allowsZero ? e.in(1) : copyZeros(e, rank);
-    }));
-  });
+    shape[*inferred] = -1;
+  ONNX_LET(reshaped, call.symbols.reshape(
+                         from.value_or(Shape{call.symbols.fresh()}), shape));
+  call.result(call.in(0).type, reshaped,
+              [=, rank = std::ssize(shape)](Emitter &e) {
+                return e.builder.reshape(e.in(0), e.outputShape([&] {
+                  return allowsZero ? e.in(1) : copyZeros(e, rank);
+                }));
+              });
   return absl::OkStatus();
 }
 

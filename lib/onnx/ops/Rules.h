@@ -1,5 +1,5 @@
-// A rule gives the types and shapes of a node's outputs, and the recipes that
-// compute them. Folding and importing share the rules.
+// A rule gives the types and shapes of a node's outputs, and the translations
+// that compute them. Folding and importing share the rules.
 #ifndef PLEAT_ONNX_OPS_RULES_H
 #define PLEAT_ONNX_OPS_RULES_H
 
@@ -20,13 +20,19 @@ struct Rule {
   std::function<absl::Status(Call &)> apply;
   /// It runs as a custom kernel, not as ops of the dialect.
   bool isKernel = false;
-  /// It gives no recipes.
+  /// It gives no translations.
   bool isShapeOnly = false;
   bool changesType = false;
 };
 
 /// By op type, for ONNX's own domain.
 using Rules = absl::flat_hash_map<std::string, Rule>;
+
+Rules allRules();
+/// Null for an op that has none.
+const Rule *ruleFor(const Rules &rules, const Node &node);
+/// Checks the node's inputs, outputs and attributes around `rule.apply`.
+absl::Status applyRule(Call &call, const Rule &rule);
 
 void addElementwiseRules(Rules &rules);
 void addActivationRules(Rules &rules);
@@ -46,7 +52,7 @@ void addShapeRule(Rules &rules, std::initializer_list<const char *> ops,
 
 /// A result whose shape is that of all the inputs, broadcast. The inputs from
 /// `firstAlike` on must have one type.
-absl::Status broadcastResult(Call &call, DataType type, Recipe recipe,
+absl::Status broadcastResult(Call &call, DataType type, Translation translation,
                              size_t firstAlike = 0);
 
 /// The shape of the first input, reduced along `axes` as the node gives them.
@@ -59,10 +65,6 @@ absl::StatusOr<std::optional<Shape>> reducedShape(Call &call, const Ints &axes,
 /// The shape of a matrix product, as in NumPy.
 absl::StatusOr<Shape> productShape(Call &call, const Shape &left,
                                    const Shape &right);
-
-/// The elements of an elementwise op's result, as far as those of its inputs
-/// tell. Call it after `Call::result`.
-void propagateLanes(Call &call, OpKind op);
 
 } // namespace pleat::onnx
 

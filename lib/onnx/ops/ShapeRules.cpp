@@ -22,9 +22,10 @@ absl::Status topK(Call &call) {
   call.ignore({"largest", "sorted"});
   ONNX_LET(axis,
            normalizeAxis(call.intAttribute("axis").value_or(-1), call.rank(0)));
-  Lane count = call.intAttribute("k");
-  if (std::optional<Lanes> lanes = call.lanes(1); lanes && lanes->size() == 1)
-    count = lanes->front();
+  MaybeDim count = call.intAttribute("k");
+  if (std::optional<MaybeDims> elements = call.elements(1);
+      elements && elements->size() == 1)
+    count = elements->front();
   Shape shape = call.shape(0);
   if (isKnown(count) && shape[axis].isKnown() &&
       count->factor > shape[axis].factor)
@@ -42,9 +43,10 @@ absl::Status oneHot(Call &call) {
   ONNX_CHECK(call.expectRank(2, 1));
   if (call.in(1).shape && call.rank(1) > 1)
     return malformed("its depth should be a scalar");
-  Lane depth;
+  MaybeDim depth;
   // The depth may be a float.
-  if (const Tensor *given = call.tensor(1); given && given->count() == 1)
+  if (std::optional<Tensor> given = call.tensor(1);
+      given && given->count() == 1)
     if (double number = given->at(0).toDouble(); number >= 1 && number < 0x1p53)
       depth = static_cast<int64_t>(number);
   Shape shape = call.shape(0);
@@ -131,7 +133,8 @@ absl::Status einsum(Call &call) {
     auto next = call.shape(i).begin();
     for (char label : terms[i]) {
       auto first = std::exchange(next, next + (label == '.' ? spare + 1 : 1));
-      ONNX_LET(both, call.broadcast(extents[label], Shape(first, next)));
+      ONNX_LET(both,
+               call.symbols.broadcast(extents[label], Shape(first, next)));
       extents[label] = both;
     }
   }
@@ -215,8 +218,12 @@ absl::Status sequenceAt(Call &call) {
 
 absl::Status sequenceLength(Call &call) {
   Value &result = call.result(toDataType(I64), Shape());
-  if (call.in(0).items)
-    result.lanes = Lanes{std::ssize(*call.in(0).items)};
+  if (!call.in(0).items)
+    return absl::OkStatus();
+  call.node.operandLimit = 0;
+  result.translation = [length = std::ssize(*call.in(0).items)](Emitter &e) {
+    return e.builder.constant(Tensor::splat(Scalar::of<int64_t>(length)));
+  };
   return absl::OkStatus();
 }
 

@@ -40,13 +40,11 @@ absl::Status constantOfShape(Call &call) {
   if (value && value->count() != 1)
     return malformed("its value should have one element");
   ONNX_LET(shape, call.shapeOperand(0));
-  Value &result = call.result(
-      given ? given->data_type() : toDataType(F32), shape, [=](Emitter &e) {
-        return e.builder.broadcastTo(
-            e.builder.constant(Tensor::splat(value->at(0))), e.in(0));
-      });
-  if (std::optional<Ints> extents = result.staticShape(); extents && value)
-    result.tensor = Tensor::splat(value->at(0), *extents);
+  call.result(given ? given->data_type() : toDataType(F32), shape,
+              [=](Emitter &e) {
+                return e.builder.broadcastTo(
+                    e.builder.constant(Tensor::splat(value->at(0))), e.in(0));
+              });
   return absl::OkStatus();
 }
 
@@ -54,22 +52,16 @@ absl::Status shape(Call &call) {
   call.node.operandLimit = 0;
   int64_t start = call.intAttribute("start").value_or(0);
   int64_t end = call.intAttribute("end").value_or(INT64_MAX);
-  Recipe recipe = [=](Emitter &e) {
+  Translation translation = [=](Emitter &e) {
     return e.builder.slice(e.builder.shapeOf(e.in(0)), e.list({start}),
                            e.list({end}));
   };
   if (!call.in(0).shape) {
-    call.result(toDataType(I64), Shape{call.symbols.fresh()}, recipe);
+    call.result(toDataType(I64), Shape{call.symbols.fresh()}, translation);
     return absl::OkStatus();
   }
-  auto position = [&](int64_t axis) {
-    int64_t rank = call.rank(0);
-    return call.shape(0).begin() +
-           std::clamp<int64_t>(axis < 0 ? axis + rank : axis, 0, rank);
-  };
-  Lanes extents(position(start), std::max(position(start), position(end)));
-  call.result(toDataType(I64), Shape{std::ssize(extents)}, recipe).lanes =
-      extents;
+  ONNX_LET(length, call.symbols.slice(call.rank(0), start, end, 1));
+  call.result(toDataType(I64), Shape{length}, translation);
   return absl::OkStatus();
 }
 
@@ -78,20 +70,20 @@ absl::Status size(Call &call) {
   Value &result = call.result(toDataType(I64), Shape());
   if (!call.in(0).shape)
     return absl::OkStatus();
-  result.lanes = Lanes{productOf(call.shape(0))};
-  result.recipe = [axes = firstAxes(call.rank(0))](Emitter &e) {
+  result.translation = [axes = firstAxes(call.rank(0))](Emitter &e) {
     return e.reshape(e.extent(e.in(0), axes), {});
   };
   return absl::OkStatus();
 }
 
 absl::StatusOr<Dim> rangeLength(Call &call) {
-  const Tensor *start = call.tensor(0);
-  const Tensor *limit = call.tensor(1);
-  const Tensor *delta = call.tensor(2);
+  std::optional<Tensor> start = call.tensor(0);
+  std::optional<Tensor> limit = call.tensor(1);
+  std::optional<Tensor> delta = call.tensor(2);
   if (call.integer(0) == 0 && call.integer(2) == 1 && !limit)
-    if (std::optional<Lanes> lanes = call.lanes(1); lanes && lanes->size() == 1)
-      return call.symbols.orFresh(lanes->front());
+    if (std::optional<MaybeDims> elements = call.elements(1);
+        elements && elements->size() == 1)
+      return call.symbols.orFresh(elements->front());
   if (!start || !limit || !delta)
     return call.symbols.fresh();
   if (start->count() != 1 || limit->count() != 1 || delta->count() != 1)

@@ -102,7 +102,7 @@ Shape windowedShape(Call &call, const Dim &channels,
   Shape shape = {call.shape(0)[0], channels};
   for (size_t axis = 0; axis < window.size(); ++axis) {
     const Dim &extent = call.shape(0)[kLeadingAxes + axis];
-    Lane agreed;
+    MaybeDim agreed;
     if (extent.isKnown() && extent.factor > 0 &&
         extent.factor <= kLargestNumber && window[axis].size > 0) {
       Readings readings = rule(extent.factor, window[axis], axis);
@@ -151,7 +151,7 @@ absl::Status transposedConvolution(Call &call) {
   int64_t count = std::ssize(window);
   ONNX_LET(extras, readList(call, "output_padding", count, 0));
   int64_t groups = call.intAttribute("group").value_or(1);
-  Dim channels = call.symbols.orFresh(weights ? multiply((*weights)[1], groups)
+  Dim channels = call.symbols.orFresh(weights ? productOf((*weights)[1], groups)
                                               : std::nullopt);
 
   if (std::optional<Ints> given = call.intsAttribute("output_shape")) {

@@ -5,9 +5,9 @@
 #ifndef PLEAT_SEMANTICS_FORMULAS_APPROXIMATION_H
 #define PLEAT_SEMANTICS_FORMULAS_APPROXIMATION_H
 
-#include "semantics/Sleef.h"
 #include "semantics/formulas/Coefficients.h"
 #include "semantics/formulas/Floats.h"
+#include "semantics/machines/Sleef.h"
 
 #include <numbers>
 

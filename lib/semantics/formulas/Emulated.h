@@ -2,7 +2,7 @@
 #ifndef PLEAT_SEMANTICS_FORMULAS_EMULATED_H
 #define PLEAT_SEMANTICS_FORMULAS_EMULATED_H
 
-#include "semantics/Num.h"
+#include "semantics/machines/Num.h"
 
 namespace pleat::formula {
 

@@ -2,7 +2,7 @@
 #ifndef PLEAT_SEMANTICS_FORMULAS_FLOATS_H
 #define PLEAT_SEMANTICS_FORMULAS_FLOATS_H
 
-#include "semantics/Num.h"
+#include "semantics/machines/Num.h"
 
 namespace pleat::formula {
 

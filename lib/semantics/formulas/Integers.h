@@ -3,7 +3,7 @@
 #ifndef PLEAT_SEMANTICS_FORMULAS_INTEGERS_H
 #define PLEAT_SEMANTICS_FORMULAS_INTEGERS_H
 
-#include "semantics/Num.h"
+#include "semantics/machines/Num.h"
 
 namespace pleat::formula {
 

@@ -2,7 +2,7 @@
 // and the same fault when folded as when compiled.
 #include "codegen/Executable.h"
 #include "dialect/Constants.h"
-#include "eval/Direct.h"
+#include "eval/kernels/Direct.h"
 #include "passes/fold/Fold.h"
 #include "pleat/Dialect.h"
 #include "test/unit/Samples.h"

@@ -2,7 +2,7 @@
 #ifndef PLEAT_TEST_UNIT_FORMULAS_CHECK_H
 #define PLEAT_TEST_UNIT_FORMULAS_CHECK_H
 
-#include "eval/Direct.h"
+#include "eval/kernels/Direct.h"
 #include "test/unit/Samples.h"
 
 #include <absl/functional/function_ref.h>

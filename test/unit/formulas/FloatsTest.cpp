@@ -1,5 +1,5 @@
 // The float ops that are exact or correctly rounded, against the C library.
-#include "semantics/Native.h"
+#include "semantics/machines/Native.h"
 #include "test/unit/formulas/Check.h"
 
 namespace pleat::samples {

@@ -1,8 +1,8 @@
 // The kernels give the same bits whatever runs them.
-#include "eval/Chain.h"
-#include "eval/FloatMode.h"
-#include "semantics/Native.h"
-#include "semantics/Recipe.h"
+#include "eval/kernels/Chain.h"
+#include "eval/kernels/FloatMode.h"
+#include "semantics/machines/Native.h"
+#include "semantics/machines/Recipe.h"
 #include "test/unit/formulas/Check.h"
 #include "test/unit/formulas/HardCases.h"
 

@@ -1,6 +1,6 @@
 // Prints the worst error of each inexact function, and fails if one is past its
 // bound. It takes minutes, so it is no part of the test run.
-#include "eval/Direct.h"
+#include "eval/kernels/Direct.h"
 #include "test/unit/formulas/HardCases.h"
 #include "test/unit/formulas/Oracle.h"
 

@@ -2,7 +2,7 @@
 #ifndef PLEAT_TEST_UNIT_FORMULAS_ORACLE_H
 #define PLEAT_TEST_UNIT_FORMULAS_ORACLE_H
 
-#include "semantics/Element.h"
+#include "semantics/types/Element.h"
 
 namespace pleat::samples {
 

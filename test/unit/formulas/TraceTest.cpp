@@ -1,5 +1,5 @@
 // What the formulas ask of a target.
-#include "semantics/Trace.h"
+#include "semantics/machines/Trace.h"
 #include "test/unit/formulas/Check.h"
 
 namespace pleat::samples {
@@ -42,9 +42,9 @@ public:
   }
 };
 
-int libraryCallsOf(const TypedOp &op, Pace pace) {
+int libraryCallsOf(const TypedOp &op, RarePaths rarePaths) {
   LibraryTracer tracer;
-  TracedMachine machine(tracer, pace);
+  TracedMachine machine(tracer, rarePaths);
   Symbols operands;
   for (int i = 0; i < op.arity(); ++i)
     operands.push_back(tracer.unknown(op.operands[i]));
@@ -57,10 +57,10 @@ TEST(Trace, OnlyF64FunctionsNeedALibrary) {
     for (const TypedOp &op : variantsOf(info.kind)) {
       bool isCalled = op.result == ElementType::F64 &&
                       (info.ulpBound > 0 || info.kind == OpKind::Sqrt);
-      EXPECT_EQ(libraryCallsOf(op, Pace::Careful) > 0, isCalled)
+      EXPECT_EQ(libraryCallsOf(op, RarePaths::Take) > 0, isCalled)
           << info.mnemonic << " on " << nameOf(op.result);
       // The kernels have room for one call per element.
-      EXPECT_EQ(libraryCallsOf(op, Pace::Fast), isCalled ? 1 : 0)
+      EXPECT_EQ(libraryCallsOf(op, RarePaths::Flag), isCalled ? 1 : 0)
           << info.mnemonic << " on " << nameOf(op.result);
     }
   }

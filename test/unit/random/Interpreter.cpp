@@ -2,7 +2,7 @@
 
 #include "dialect/Constants.h"
 #include "dialect/Inference.h"
-#include "eval/Direct.h"
+#include "eval/kernels/Direct.h"
 
 #include "mlir/Dialect/Func/IR/FuncOps.h"
 #include "mlir/Dialect/SCF/IR/SCF.h"

@@ -4,7 +4,7 @@
 #ifndef PLEAT_TEST_UNIT_RANDOM_INTERPRETER_H
 #define PLEAT_TEST_UNIT_RANDOM_INTERPRETER_H
 
-#include "semantics/Shapes.h"
+#include "semantics/shapes/Shapes.h"
 #include "test/unit/Samples.h"
 
 #include "mlir/IR/BuiltinOps.h"

@@ -1,0 +1,132 @@
+#include "dialect/Definitions.h"
+
+#include "semantics/structured/Definitions.h"
+
+#include "mlir/Dialect/Tensor/IR/Tensor.h"
+#include "llvm/ADT/TypeSwitch.h"
+
+using namespace mlir;
+
+namespace pleat {
+namespace {
+
+MaybeShape listOf(std::optional<ArrayRef<int64_t>> attribute) {
+  if (!attribute)
+    return std::nullopt;
+  return Shape(attribute->begin(), attribute->end());
+}
+
+StructuredOpRef definitionOfAccessor(Operation *op) {
+  return llvm::TypeSwitch<Operation *, StructuredOpRef>(op)
+      .Case([](tensor::CastOp) { return structured::identity(); })
+      .Case([](tensor::DimOp) { return structured::extentOf(); })
+      .Case([](tensor::ExtractOp) { return structured::elementAt(); })
+      .Case([](tensor::FromElementsOp from) {
+        return structured::fromElements(*elementTypeOf(from.getType()),
+                                        from.getType().getShape());
+      });
+}
+
+} // namespace
+
+StructuredOpRef BroadcastToOp::getDefinition() {
+  return structured::broadcastTo(shapeOf(getType()));
+}
+
+StructuredOpRef ConcatOp::getDefinition() {
+  return structured::concat(getAxisAttr().getInt());
+}
+
+StructuredOpRef GatherOp::getDefinition() {
+  return structured::gather(getAxisAttr().getInt());
+}
+
+StructuredOpRef IotaOp::getDefinition() {
+  return structured::iota(*elementTypeOf(getType()), overflowOf(*this),
+                          getAxisAttr().getInt(), shapeOf(getType()));
+}
+
+StructuredOpRef LookupOp::getDefinition() { return structured::lookup(); }
+
+StructuredOpRef ReshapeOp::getDefinition() {
+  return structured::reshape(shapeOf(getType()));
+}
+
+StructuredOpRef ShapeOfOp::getDefinition() { return structured::shapeOf(); }
+
+StructuredOpRef SliceOp::getDefinition() {
+  return structured::slice({listOf(getAxes()), listOf(getStart()),
+                            listOf(getStop()), listOf(getStep())});
+}
+
+StructuredOpRef TransposeOp::getDefinition() {
+  return structured::transpose(getPermutation());
+}
+
+StructuredOpRef UpdateSliceOp::getDefinition() {
+  return structured::updateSlice();
+}
+
+bool isAccessor(Operation *op) {
+  return isa<tensor::CastOp, tensor::DimOp, tensor::ExtractOp,
+             tensor::FromElementsOp>(op);
+}
+
+bool hasDefinition(Operation *op) {
+  if (!isAccessor(op))
+    return isValueOp(op);
+  auto isSupported = [](Type type) { return checkSupported(type).ok(); };
+  return llvm::all_of(op->getOperandTypes(), isSupported) &&
+         isSupported(op->getResult(0).getType());
+}
+
+OpInstance instanceOf(Operation *op) {
+  Type type = op->getResult(0).getType();
+  OpInstance instance{.type = *elementTypeOf(type), .declared = shapeOf(type)};
+  if (kindOf(op))
+    instance.definition = Elementwise{typedOpOf(op)};
+  else if (auto structured = dyn_cast<StructuredOpInterface>(op))
+    instance.definition = structured.getDefinition();
+  else
+    instance.definition = definitionOfAccessor(op);
+  return instance;
+}
+
+SmallVector<Value> boundsOf(Operation *op) {
+  auto structured = dyn_cast<StructuredOpInterface>(op);
+  if (!structured)
+    return {};
+  StructuredOpRef definition = structured.getDefinition();
+  SmallVector<Value> bounds;
+  for (auto [i, operand] : llvm::enumerate(op->getOperands()))
+    if (definition->roleOf(i) == Role::Bounds)
+      bounds.push_back(operand);
+  return bounds;
+}
+
+std::optional<OpKind> kindOf(Operation *op) {
+  if (auto elementwise = dyn_cast<ElementwiseOp>(op))
+    return elementwise.getKind();
+  return std::nullopt;
+}
+
+Overflow overflowOf(Operation *op) {
+  if (auto mode = dyn_cast_if_present<OverflowAttr>(
+          op->getInherentAttr("overflow").value_or(nullptr)))
+    return mode.getValue();
+  return defaultOverflow(*elementTypeOf(op->getResult(0).getType()));
+}
+
+TypedOp typedOpOf(Operation *op) {
+  TypedOp typed{*kindOf(op), {}, *elementTypeOf(op->getResult(0).getType())};
+  for (OpOperand &operand : op->getOpOperands())
+    typed.operands[operand.getOperandNumber()] =
+        *elementTypeOf(operand.get().getType());
+  typed.overflow = overflowOf(op);
+  if (auto quantize = dyn_cast<QuantizeOp>(op);
+      quantize && quantize.getRounding())
+    typed.rounding = quantize.getRoundingAttr().getValue();
+  return typed;
+}
+
+} // namespace pleat

@@ -1,0 +1,179 @@
+// A graph of constant tensors. Adding a node computes and allocates nothing;
+// an `Evaluator` does that later, for the nodes that are worth storing.
+#ifndef PLEAT_EVAL_GRAPH_GRAPH_H
+#define PLEAT_EVAL_GRAPH_GRAPH_H
+
+#include "eval/graph/Access.h"
+#include "eval/graph/Constant.h"
+#include "semantics/machines/Trace.h"
+#include "semantics/structured/StructuredOp.h"
+
+#include <deque>
+#include <map>
+
+namespace pleat {
+
+/// Operands have lower ids than their users.
+using NodeId = TensorId;
+
+/// A source's own name for one of its ops. The evaluator only hands it back.
+using OpId = const void *;
+
+struct PendingCall;
+
+// What a node computes. An `Elementwise` op is a payload too. Its operands have
+// the node's shape, or are splats.
+
+/// It was known from the start.
+struct ConstantNode {};
+/// The i64 values 0, 1, 2, ...
+struct IotaNode {};
+/// Reads its first operand through strides. Any others are only checked: the
+/// view has no value unless they have.
+struct ViewNode {
+  Access access;
+};
+/// Its operands, written in order.
+struct AssemblyNode {
+  /// The row-major position at which each starts.
+  std::vector<int64_t> offsets;
+  /// The first operand fills the result, and the others overwrite parts of it.
+  bool hasBase = false;
+};
+struct GatherNode {
+  int64_t axis;
+};
+/// One output of a custom kernel.
+struct CustomNode {
+  std::shared_ptr<PendingCall> call;
+  int64_t output;
+};
+/// A rule of the source's dialect, which is broken wherever its bool operand is
+/// true. Nothing reads it; a view lists it among its checks.
+struct PreconditionNode {
+  std::string message;
+};
+
+using Payload =
+    std::variant<ConstantNode, IotaNode, Elementwise, ViewNode, AssemblyNode,
+                 GatherNode, CustomNode, PreconditionNode>;
+
+/// Joins lambdas into one visitor, which must take every alternative.
+template <class... Cases>
+struct Overloaded : Cases... {
+  using Cases::operator()...;
+};
+template <class... Cases>
+Overloaded(Cases...) -> Overloaded<Cases...>;
+
+enum class NodeState : uint8_t {
+  Pending,
+  Known, ///< It has its data, and nothing that it depends on faults.
+  Faulted,
+  Refused, ///< It needs more work or memory than the limits allow.
+  Blocked, ///< It depends on a node that faulted or was refused.
+};
+
+struct Node {
+  Payload payload;
+  ElementType type = ElementType::Bool;
+  NodeState state = NodeState::Pending;
+  /// It can fail, or a node that it is computed from could when it was added.
+  bool isFallible = false;
+  /// It has been seen not to fault, though its elements may be gone again.
+  bool isChecked = false;
+  /// The evaluator allocated `data`, and so may overwrite it.
+  bool ownsData = false;
+  /// For a `ConstantNode`: folding made its data, so no constant of the source
+  /// holds it.
+  bool isResult = false;
+  Shape shape;
+  int64_t count = 0;
+  absl::InlinedVector<NodeId, kMaxArity> operands;
+  OpId origin = nullptr;
+
+  // For a known node, as in a `Constant`.
+  std::optional<Element> splat;
+  const void *data = nullptr;
+  std::shared_ptr<void> storage;
+
+  /// The payload, if it is a `T`.
+  template <class T>
+  [[nodiscard]] const T *as() const {
+    return std::get_if<T>(&payload);
+  }
+  [[nodiscard]] bool isKnown() const { return state == NodeState::Known; }
+  [[nodiscard]] bool isPending() const { return state == NodeState::Pending; }
+  [[nodiscard]] bool hasFailed() const { return state > NodeState::Known; }
+  [[nodiscard]] int64_t denseBytes() const { return count * byteWidth(type); }
+  [[nodiscard]] int64_t storedBytes() const { return splat ? 0 : denseBytes(); }
+  [[nodiscard]] Element at(int64_t position) const {
+    return splat ? *splat : Element::load(type, data, position);
+  }
+  [[nodiscard]] Constant value() const {
+    return {type, shape, splat, data, storage};
+  }
+  void dropData() {
+    data = nullptr;
+    storage.reset();
+  }
+};
+
+/// Every shape is static, valid for its op, and has an `elementCount`.
+class Graph final : public TensorMachine {
+public:
+  NodeId constant(Constant value);
+  /// Adds a known node of this graph again, as a constant, after `truncate`.
+  NodeId readmit(Node known);
+  /// Broadcasts the operands to `shape`.
+  NodeId elementwise(const Elementwise &op, std::span<const NodeId> operands,
+                     ShapeRef shape);
+  NodeId custom(std::shared_ptr<PendingCall> call, int64_t output,
+                ElementType type, ShapeRef shape,
+                std::span<const NodeId> inputs);
+  NodeId precondition(NodeId isBroken, std::string message);
+  /// A new node with the value of `source`, once `checks` have passed.
+  NodeId forward(NodeId source, std::span<const NodeId> checks = {});
+
+  NodeId remap(NodeId x, const Indices &shape, const IndexMap &map) override;
+  NodeId reshape(NodeId x, const Indices &shape) override;
+  NodeId convert(NodeId x, ElementType type) override;
+  NodeId take(NodeId x, NodeId indices, int64_t axis,
+              const Indices &shape) override;
+  NodeId assemble(ElementType type, const Indices &shape,
+                  std::optional<NodeId> base,
+                  std::span<const Placement> pieces) override;
+  NodeId iota(const TypedOp &cast, const Indices &shape, int64_t axis) override;
+  NodeId list(const Indices &values) override;
+
+  Node &operator[](NodeId id) { return nodes[id]; }
+  const Node &operator[](NodeId id) const { return nodes[id]; }
+  [[nodiscard]] NodeId size() const { return nodes.size(); }
+  /// Drops the nodes from `first` on.
+  void truncate(NodeId first) { nodes.resize(first); }
+
+  /// Whether the node keeps its operand's elements, in their order.
+  [[nodiscard]] bool isReshape(const Node &node) const;
+  /// Whether the node itself may turn out to have no value.
+  [[nodiscard]] bool canFail(const Node &node) const;
+  /// `pleat::factsOf`, which is slow, with its answers kept.
+  [[nodiscard]] const OpFacts &factsOf(const TypedOp &op) const;
+
+  /// Given to each new node.
+  OpId origin = nullptr;
+  /// The most elements in any constant or result that is not a splat.
+  int64_t largestStored = 0;
+
+private:
+  NodeId add(Payload payload, ElementType type, ShapeRef shape,
+             std::span<const NodeId> operands);
+  NodeId view(NodeId source, ShapeRef shape, Access access);
+  NodeId broadcast(NodeId source, ShapeRef shape);
+
+  std::deque<Node> nodes;
+  mutable std::map<TypedOp, OpFacts> facts;
+};
+
+} // namespace pleat
+
+#endif // PLEAT_EVAL_GRAPH_GRAPH_H

@@ -1,0 +1,120 @@
+#include "eval/kernels/Chain.h"
+
+#include "semantics/machines/Num.h"
+
+#include <algorithm>
+#include <cstring>
+
+namespace pleat {
+namespace {
+
+/// The running values stay in this many of the CPU's registers.
+constexpr int kVectors = 8;
+
+// g++ ignores a vector size that depends on a template's parameter.
+using Floats4 [[gnu::vector_size(16)]] = float;
+using Floats8 [[gnu::vector_size(32)]] = float;
+using Floats16 [[gnu::vector_size(64)]] = float;
+
+template <class Vector>
+PLEAT_INLINE bool runChain(const void *first, std::span<const ChainStep> steps,
+                           const void *const *arrays, void *result,
+                           int64_t count) {
+  constexpr int64_t kStride = kVectors * sizeof(Vector);
+  static_assert(kStride <= kMinChainElements * int64_t{sizeof(float)});
+  struct [[gnu::packed, gnu::may_alias]] Stored {
+    Vector lanes;
+  };
+  struct Running {
+    Vector lanes;
+  };
+
+  // Turns to NaN at the first infinity or NaN.
+  Vector zeros = {};
+  int64_t bytes = count * int64_t{sizeof(float)};
+  for (int64_t next = 0; next < bytes; next += kStride) {
+    // The last turn overlaps the one before it.
+    int64_t offset = std::min(next, bytes - kStride);
+    std::array<Running, kVectors> x;
+    auto combine = [&](const void *array, auto update) {
+      const auto *y = reinterpret_cast<const Stored *>(
+          static_cast<const char *>(array) + offset);
+#pragma GCC unroll kVectors
+      for (int i = 0; i < kVectors; ++i)
+        update(x[i].lanes, y[i]);
+    };
+    combine(first, [](Vector &x, const Stored &y) { x = y.lanes; });
+    for (auto [link, operand] : steps) {
+      const void *array = arrays[operand];
+      if (link == Link::Add)
+        combine(array, [](Vector &x, const Stored &y) { x += y.lanes; });
+      else if (link == Link::Mul)
+        combine(array, [](Vector &x, const Stored &y) { x *= y.lanes; });
+      else if (link == Link::Sub)
+        combine(array, [](Vector &x, const Stored &y) { x -= y.lanes; });
+      else
+        combine(array, [](Vector &x, const Stored &y) { x = y.lanes - x; });
+    }
+    auto *out =
+        reinterpret_cast<Stored *>(static_cast<char *>(result) + offset);
+    Vector sum = {};
+#pragma GCC unroll kVectors
+    for (int i = 0; i < kVectors; ++i) {
+      out[i].lanes = x[i].lanes;
+      sum += x[i].lanes * 0;
+    }
+    zeros += sum;
+  }
+  bool isFinite = true;
+  for (size_t lane = 0; lane < sizeof(Vector) / sizeof(float); ++lane)
+    isFinite &= zeros[lane] == 0;
+  return isFinite;
+}
+
+template <class... Arguments>
+[[gnu::flatten]] bool runBaseline(Arguments... arguments) {
+  return runChain<Floats4>(arguments...);
+}
+
+#ifdef __x86_64__
+template <class... Arguments>
+[[gnu::target("avx2"), gnu::flatten]] bool runAvx2(Arguments... arguments) {
+  return runChain<Floats8>(arguments...);
+}
+
+template <class... Arguments>
+[[gnu::target("avx512f"), gnu::flatten]] bool
+runAvx512(Arguments... arguments) {
+  return runChain<Floats16>(arguments...);
+}
+#endif
+
+} // namespace
+
+std::optional<Link> linkFor(const TypedOp &op, int position) {
+  using enum ElementType;
+  if (op.operands[0] != F32 || op.operands[1] != F32 || op.result != F32)
+    return std::nullopt;
+  switch (op.kind) {
+  case OpKind::Add:
+    return Link::Add;
+  case OpKind::Mul:
+    return Link::Mul;
+  case OpKind::Sub:
+    return position == 0 ? Link::Sub : Link::SubFrom;
+  default:
+    return std::nullopt;
+  }
+}
+
+ChainKernel findChainKernel([[maybe_unused]] InstructionSet set) {
+#ifdef __x86_64__
+  if (set == InstructionSet::Avx512)
+    return runAvx512;
+  if (set == InstructionSet::Avx2)
+    return runAvx2;
+#endif
+  return runBaseline;
+}
+
+} // namespace pleat

@@ -1,0 +1,236 @@
+#include "eval/partial/Decide.h"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <numeric>
+
+namespace pleat {
+namespace {
+
+/// Sums of sizes up to 2^63 each.
+using Bytes = __int128_t;
+
+/// A root is an op that the rest of the program uses, and so one to store.
+/// Leaving a root makes roots of its operands, so the parts that fit still
+/// fold.
+///
+/// A result grows the program by its size, less that of the stored constants
+/// that it frees. If several results come from one weight, their sizes are
+/// added up and compared with it. So three slices of a 3 MB weight all fold, as
+/// together they replace it. Only where that fails is each judged alone.
+class Policy {
+public:
+  Policy(std::span<const Candidate> candidates, const FoldOptions &options)
+      : candidates(candidates), options(options), size(candidates.size()),
+        decisions(size), feedsRunTimeOp(size), accepted(size) {
+    for (uint32_t i = 0; i < size; ++i)
+      feedsRunTimeOp[i] = candidates[i].feedsRunTimeOp;
+  }
+
+  std::vector<Decision> run() && {
+    reviewRoots([](uint32_t) {});
+    if (!acceptSubgraphsThatFit()) {
+      reviewRoots([&](uint32_t i) {
+        leaveIfTooLarge(i, candidates[i].bytes - freed[subgraphOf(i)]);
+      });
+      if (!acceptSubgraphsThatFit())
+        judgeEachResult();
+    }
+    for (uint32_t i = 0; i < size; ++i) {
+      decisions[i].store = isRoot(i);
+      decisions[i].dies = candidates[i].isStored && !isUsedOutside(i);
+    }
+    return std::move(decisions);
+  }
+
+private:
+  [[nodiscard]] bool isUsedOutside(uint32_t i) const {
+    return feedsRunTimeOp[i] || candidates[i].isReturned;
+  }
+
+  [[nodiscard]] bool isRoot(uint32_t i) const {
+    return !candidates[i].isStored && isUsedOutside(i) &&
+           decisions[i].left == Reason::None;
+  }
+
+  void leave(uint32_t i, Reason reason, Bytes growth = 0) {
+    decisions[i] = {false, reason, static_cast<int64_t>(growth)};
+    for (uint32_t operand : candidates[i].operands)
+      feedsRunTimeOp[operand] = true;
+  }
+
+  bool leaveIfTooLarge(uint32_t i, Bytes growth) {
+    if (growth > options.maxGrowth)
+      leave(i, Reason::Growth, growth);
+    return growth > options.maxGrowth;
+  }
+
+  /// Visits users first, applying the rules that do not depend on growth.
+  template <class Judge>
+  void reviewRoots(Judge judge) {
+    for (uint32_t i = size; i-- > 0;) {
+      const Candidate &candidate = candidates[i];
+      if (!isRoot(i) || accepted[i])
+        continue;
+      if (candidate.obstacle != Reason::None)
+        leave(i, candidate.obstacle);
+      else if (candidate.expands && feedsRunTimeOp[i])
+        leave(i, Reason::Expands);
+      else
+        judge(i);
+    }
+  }
+
+  uint32_t subgraphOf(uint32_t i) {
+    while (parent[i] != i) {
+      parent[i] = parent[parent[i]];
+      i = parent[i];
+    }
+    return i;
+  }
+
+  /// Finds what the roots need, and which of that hangs together. A shared
+  /// splat ties nothing together.
+  void findSubgraphs() {
+    needed.assign(size, false);
+    parent.resize(size);
+    std::iota(parent.begin(), parent.end(), 0);
+    for (uint32_t i = size; i-- > 0;) {
+      if (accepted[i] || !(needed[i] || isRoot(i)))
+        continue;
+      needed[i] = true;
+      for (uint32_t operand : candidates[i].operands) {
+        needed[operand] = true;
+        if (candidates[operand].bytes > 0)
+          parent[subgraphOf(operand)] = subgraphOf(i);
+      }
+    }
+  }
+
+  [[nodiscard]] bool isFreed(uint32_t i) const {
+    return needed[i] && candidates[i].isStored && !isUsedOutside(i);
+  }
+
+  /// Returns whether they all fit.
+  bool acceptSubgraphsThatFit() {
+    findSubgraphs();
+    freed.assign(size, 0);
+    std::vector<Bytes> growth(size);
+    for (uint32_t i = 0; i < size; ++i) {
+      if (accepted[i])
+        continue;
+      if (isFreed(i))
+        freed[subgraphOf(i)] += candidates[i].bytes;
+      if (isRoot(i))
+        growth[subgraphOf(i)] += candidates[i].bytes;
+    }
+
+    std::vector<bool> fits(size);
+    bool allFit = true;
+    for (uint32_t i = 0; i < size; ++i) {
+      Bytes net = growth[i] - freed[i];
+      fits[i] = net <= 0 || (net <= options.maxGrowth &&
+                             total + net <= options.maxTotalGrowth);
+      total += fits[i] ? net : 0;
+      allFit &= fits[i];
+    }
+    for (uint32_t i = 0; i < size; ++i)
+      if (needed[i] && fits[subgraphOf(i)])
+        accepted[i] = true;
+    return allFit;
+  }
+
+  /// The stored bytes that each op alone keeps alive: those of the constants
+  /// that it post-dominates.
+  std::vector<Bytes> exclusiveBytes() {
+    std::vector<absl::InlinedVector<uint32_t, 2>> users(size);
+    for (uint32_t i = 0; i < size; ++i)
+      if (needed[i])
+        for (uint32_t operand : candidates[i].operands)
+          users[operand].push_back(i);
+
+    // `size` stands for the rest of the program.
+    std::vector<uint32_t> dominator(size, size);
+    for (uint32_t i = size; i-- > 0;) {
+      if (isUsedOutside(i) || users[i].empty() || candidates[i].bytes == 0)
+        continue;
+      uint32_t common = users[i].front();
+      for (uint32_t user : users[i])
+        while (common != user) {
+          uint32_t &lower = common < user ? common : user;
+          lower = dominator[lower];
+        }
+      dominator[i] = common;
+    }
+
+    std::vector<Bytes> bytes(size + 1);
+    for (uint32_t i = 0; i < size; ++i) {
+      if (isFreed(i))
+        bytes[i] += candidates[i].bytes;
+      // What dies with an op also dies with the op that dominates it.
+      bytes[dominator[i]] += bytes[i];
+    }
+    return bytes;
+  }
+
+  void judgeEachResult() {
+    std::vector<Bytes> exclusive = exclusiveBytes();
+    reviewRoots([&](uint32_t i) {
+      Bytes growth = candidates[i].bytes - exclusive[i];
+      if (leaveIfTooLarge(i, growth))
+        return;
+      if (growth > 0 && total + growth > options.maxTotalGrowth)
+        leave(i, Reason::TotalGrowth, growth);
+      else
+        total += growth;
+    });
+  }
+
+  std::span<const Candidate> candidates;
+  const FoldOptions &options;
+  uint32_t size;
+  std::vector<Decision> decisions;
+  std::vector<bool> feedsRunTimeOp;
+  std::vector<bool> accepted;
+  std::vector<bool> needed;
+  std::vector<uint32_t> parent;
+  std::vector<Bytes> freed;
+  Bytes total = 0;
+};
+
+} // namespace
+
+std::vector<Decision> decide(std::span<const Candidate> candidates,
+                             const FoldOptions &options) {
+  return Policy(candidates, options).run();
+}
+
+std::string explain(const Candidate &candidate, const Decision &decision,
+                    const FoldOptions &options) {
+  switch (decision.left) {
+  case Reason::Faults:
+    return std::string(kFaults);
+  case Reason::PastLimits:
+    return std::string(kPastLimits);
+  case Reason::DependsOnLeft:
+    return std::string(kDependsOnLeft);
+  case Reason::Expands:
+    return fmt::format("it broadcasts or widens a constant to {} bytes for a "
+                       "run-time op, which can read the smaller one",
+                       candidate.bytes);
+  case Reason::Growth:
+    return fmt::format("its result would add {} bytes, and max-growth is {}",
+                       decision.growth, options.maxGrowth);
+  case Reason::TotalGrowth:
+    return fmt::format("its result would add {} bytes, which takes the module "
+                       "past max-total-growth of {}",
+                       decision.growth, options.maxTotalGrowth);
+  case Reason::None:
+  case Reason::NotWritten:
+    break;
+  }
+  return "";
+}
+
+} // namespace pleat

@@ -1,0 +1,75 @@
+// The policy of folding: which values to store. It sees only sizes and edges,
+// so it runs before anything is allocated.
+#ifndef PLEAT_EVAL_PARTIAL_DECIDE_H
+#define PLEAT_EVAL_PARTIAL_DECIDE_H
+
+#include "pleat/FoldOptions.h"
+
+#include <absl/container/inlined_vector.h>
+
+#include <span>
+#include <string_view>
+#include <vector>
+
+namespace pleat {
+
+/// A broadcast or a widening cast up to this size is always worth storing.
+inline constexpr int64_t kSmallConstantBytes = 4096;
+
+// Why an op is left, where more than the policy has to say it.
+inline constexpr std::string_view kFaults = "it faults";
+inline constexpr std::string_view kPastLimits =
+    "it needs more work or memory than folding may take";
+inline constexpr std::string_view kDependsOnLeft =
+    "it depends on an op that was left";
+inline constexpr std::string_view kDequantizes =
+    "it dequantizes a stored weight; set fold-dequantize to fold it";
+
+/// Why a constant op is left as it is.
+enum class Reason : uint8_t {
+  None,
+  Faults,
+  PastLimits,
+  DependsOnLeft,
+  /// It only broadcasts or widens, and a run-time op can read its operand.
+  Expands,
+  Growth,
+  TotalGrowth,
+  /// The source cannot, or would rather not, write it as a constant.
+  NotWritten,
+};
+
+/// A stored constant, or a result of an op on constants. Operands come before
+/// their users.
+struct Candidate {
+  absl::InlinedVector<uint32_t, 2> operands;
+  /// What storing it takes. A splat takes nothing.
+  int64_t bytes = 0;
+  bool isStored = false;
+  bool isReturned = false;
+  bool feedsRunTimeOp = false;
+  bool expands = false;
+  /// Set if it cannot be stored.
+  Reason obstacle = Reason::None;
+};
+
+struct Decision {
+  /// Replace the op's result by a new constant.
+  bool store = false;
+  Reason left = Reason::None;
+  /// The bytes that storing would have added, if that is the reason.
+  int64_t growth = 0;
+  /// A stored constant that only folded ops use.
+  bool dies = false;
+};
+
+std::vector<Decision> decide(std::span<const Candidate> candidates,
+                             const FoldOptions &options);
+
+/// The text of an `explain` remark. Empty if the policy has nothing to say.
+std::string explain(const Candidate &candidate, const Decision &decision,
+                    const FoldOptions &options);
+
+} // namespace pleat
+
+#endif // PLEAT_EVAL_PARTIAL_DECIDE_H

@@ -1,0 +1,224 @@
+#include "eval/partial/ElementMachine.h"
+
+#include "eval/kernels/Direct.h"
+#include "eval/kernels/FloatMode.h"
+#include "semantics/formulas/Indexing.h"
+
+#include <algorithm>
+
+namespace pleat {
+namespace {
+
+int64_t positionOf(ShapeRef index, ShapeRef shape) {
+  int64_t position = 0;
+  for (size_t axis = 0; axis < shape.size(); ++axis)
+    position = position * shape[axis] + index[axis];
+  return position;
+}
+
+/// Whether two integers are equal, if that is the same for all extents.
+std::optional<bool> areEqual(const MaybeDim &a, const MaybeDim &b) {
+  auto isNegative = [](const MaybeDim &x) {
+    return isKnown(x) && x->factor < 0;
+  };
+  if (a && a == b)
+    return true;
+  if ((isNegative(a) && isNonNegative(b)) ||
+      (isNegative(b) && isNonNegative(a)))
+    return false;
+  return std::nullopt;
+}
+
+} // namespace
+
+TensorId ElementMachine::add(ElementType type, const Indices &shape,
+                             Symbols elements) {
+  tensors.push_back({type, toShape(shape), std::move(elements)});
+  return tensors.size() - 1;
+}
+
+Symbols ElementMachine::apply(const OpDefinition &op, Operands operands,
+                              ElementType type, const Indices &shape) {
+  if (const auto *structured = std::get_if<StructuredOpRef>(&op)) {
+    TensorId result =
+        (*structured)->apply({*this, checker, operands, type, shape});
+    return tensors[result].elements;
+  }
+  std::vector<TensorId> aligned;
+  for (const Operand &x : operands)
+    aligned.push_back(
+        remap(x.tensor, shape, broadcastMap(checker, *x.shape, shape)));
+  return tensors[elementwise(std::get<Elementwise>(op).op, aligned)].elements;
+}
+
+TensorId ElementMachine::remap(TensorId x, const Indices &shape,
+                               const IndexMap &map) {
+  const SmallTensor &source = tensors[x];
+  Shape extents = toShape(shape);
+  Symbols elements;
+  for (int64_t i = 0; i < *elementCount(extents); ++i) {
+    Shape to = indexAt(i, extents);
+    Shape from;
+    for (const AxisMap &axis : map)
+      from.push_back(*literalOf(axis.offset + axis.step * to[axis.resultAxis]));
+    elements.push_back(source.elements[positionOf(from, source.shape)]);
+  }
+  return add(source.type, shape, std::move(elements));
+}
+
+TensorId ElementMachine::reshape(TensorId x, const Indices &shape) {
+  return add(tensors[x].type, shape, tensors[x].elements);
+}
+
+TensorId ElementMachine::convert(TensorId x, ElementType type) {
+  if (tensors[x].type == type)
+    return x;
+  return elementwise(castOp(tensors[x].type, type, Overflow::Wrap), {&x, 1});
+}
+
+TensorId ElementMachine::take(TensorId x, TensorId indices, int64_t axis,
+                              const Indices &shape) {
+  const SmallTensor &source = tensors[x];
+  const SmallTensor &chosen = tensors[indices];
+  Shape extents = toShape(shape);
+  Symbols elements;
+  for (int64_t i = 0; i < *elementCount(extents); ++i) {
+    // The axes of `indices` give way to the one that they choose along.
+    Shape index = indexAt(i, extents);
+    ShapeRef place = ShapeRef(index).subspan(axis, chosen.shape.size());
+    const Symbol &entry = chosen.elements[positionOf(place, chosen.shape)];
+    auto [position, inRange] = formula::gatherPosition<Index>(
+        checker.indexOf(SymbolicChecker::dimOf(entry)), source.shape[axis]);
+    if (!entry.isLiteral() || isNever(inRange)) {
+      elements.push_back(checker.unknown(source.type));
+      continue;
+    }
+    auto *first = index.begin() + axis;
+    index.insert(index.erase(first, first + place.size()),
+                 *literalOf(position));
+    elements.push_back(source.elements[positionOf(index, source.shape)]);
+  }
+  return add(source.type, shape, std::move(elements));
+}
+
+TensorId ElementMachine::assemble(ElementType type, const Indices &shape,
+                                  std::optional<TensorId> base,
+                                  std::span<const Placement> pieces) {
+  Shape extents = toShape(shape);
+  Symbols elements =
+      base ? tensors[*base].elements : Symbols(*elementCount(extents));
+  for (const auto &[id, start] : pieces) {
+    const SmallTensor &piece = tensors[convert(id, type)];
+    for (int64_t i = 0; i < std::ssize(piece.elements); ++i) {
+      Shape index = indexAt(i, piece.shape);
+      for (size_t axis = 0; axis < index.size(); ++axis)
+        index[axis] += *literalOf(start[axis]);
+      elements[positionOf(index, extents)] = piece.elements[i];
+    }
+  }
+  return add(type, shape, std::move(elements));
+}
+
+TensorId ElementMachine::iota(const TypedOp &cast, const Indices &shape,
+                              int64_t axis) {
+  Shape extents = toShape(shape);
+  Symbols positions;
+  for (int64_t i = 0; i < *elementCount(extents); ++i)
+    positions.push_back(Index(indexAt(i, extents)[axis]).rep);
+  TensorId wide = add(ElementType::I64, shape, std::move(positions));
+  return elementwise(cast, {&wide, 1});
+}
+
+TensorId ElementMachine::list(const Indices &values) {
+  Symbols elements;
+  for (const Index &value : values)
+    elements.push_back(value.rep);
+  return add(ElementType::I64, {std::ssize(values)}, std::move(elements));
+}
+
+TensorId ElementMachine::elementwise(const TypedOp &op,
+                                     std::span<const TensorId> operands) {
+  DefaultFloatMode mode;
+  SmallTensor result = tensors[operands.front()];
+  result.type = op.result;
+  for (size_t i = 0; i < result.elements.size(); ++i) {
+    Symbols elements;
+    for (TensorId operand : operands)
+      elements.push_back(tensors[operand].elements[i]);
+    result.elements[i] = applyToElements(op, elements);
+  }
+  tensors.push_back(std::move(result));
+  return tensors.size() - 1;
+}
+
+Symbol ElementMachine::applyToElements(const TypedOp &op,
+                                       const Symbols &operands) {
+  if (std::ranges::all_of(operands, &Symbol::isLiteral)) {
+    absl::InlinedVector<Element, kMaxArity> values;
+    for (const Symbol &operand : operands)
+      values.push_back(operand.literal);
+    ScalarResult result = evaluateScalar(op, values);
+    return result.fault ? checker.unknown(op.result) : Symbol::of(result.value);
+  }
+  if (op.kind == OpKind::Select && operands[0].isLiteral()) {
+    const Symbol &chosen = operands[operands[0].literal.as<bool>() ? 1 : 2];
+    return chosen.type() == op.result ? chosen : checker.unknown(op.result);
+  }
+  auto isSignedInteger = [](const Symbol &x) { return isSigned(x.type()); };
+  if (op.arity() > 2 || !std::ranges::all_of(operands, isSignedInteger))
+    return checker.unknown(op.result);
+
+  MaybeDim a = SymbolicChecker::dimOf(operands.front());
+  MaybeDim b = SymbolicChecker::dimOf(operands.back());
+  if (op.kind == OpKind::Eq || op.kind == OpKind::Ne) {
+    std::optional<bool> equal = areEqual(a, b);
+    return equal ? Traced::literal(*equal == (op.kind == OpKind::Eq))
+                 : checker.unknown(op.result);
+  }
+  // A narrower type may not hold an extent.
+  bool holdsExtents = op.result == ElementType::I64 ||
+                      (op.result == ElementType::I32 && assumesExtentsFitInt32);
+  MaybeDim dim = holdsExtents ? applyToDims(op, a, b) : std::nullopt;
+  Symbol result = checker.indexOf(dim).rep;
+  if (result.isLiteral())
+    return applyToElements(castOp(ElementType::I64, op.result, Overflow::Check),
+                           {result});
+  result.literal.type = op.result;
+  return result;
+}
+
+/// The result holds wherever the op does not fault.
+MaybeDim ElementMachine::applyToDims(const TypedOp &op, const MaybeDim &a,
+                                     const MaybeDim &b) {
+  if (op.kind == OpKind::Cast)
+    return a;
+  // Once a product has wrapped around, it is no multiple of its factors.
+  if (op.overflow != Overflow::Check)
+    return std::nullopt;
+  auto orExtent = [&](const MaybeDim &exact) -> MaybeDim {
+    if (!exact && isNonNegative(a) && isNonNegative(b))
+      return checker.fresh();
+    return exact;
+  };
+  switch (op.kind) {
+  case OpKind::Neg:
+    return productOf(a, -1);
+  case OpKind::Add:
+    return orExtent(sumOf(a, b));
+  case OpKind::Sub:
+    return sumOf(a, productOf(b, -1));
+  case OpKind::Mul:
+    return productOf(a, b);
+  case OpKind::Div:
+  case OpKind::FloorDiv:
+    return orExtent(divideExactly(a, b));
+  case OpKind::Abs:
+  case OpKind::Min:
+  case OpKind::Max:
+    return orExtent(isNonNegative(a) && a == b ? a : std::nullopt);
+  default:
+    return std::nullopt;
+  }
+}
+
+} // namespace pleat

@@ -1,0 +1,58 @@
+// Follows the elements of small tensors one at a time, so that an unknown batch
+// extent in a shape hides none of the others.
+#ifndef PLEAT_EVAL_PARTIAL_ELEMENTMACHINE_H
+#define PLEAT_EVAL_PARTIAL_ELEMENTMACHINE_H
+
+#include "semantics/shapes/SymbolicChecker.h"
+#include "semantics/structured/StructuredOp.h"
+
+#include <deque>
+
+namespace pleat {
+
+/// Each element is a literal, a `Dim` or unknown. One that would fault is
+/// unknown. All shapes and index maps are literal.
+class ElementMachine final : private TensorMachine {
+public:
+  ElementMachine(SymbolicChecker &checker, bool assumesExtentsFitInt32)
+      : checker(checker), assumesExtentsFitInt32(assumesExtentsFitInt32) {}
+
+  TensorId add(ElementType type, const Indices &shape, Symbols elements);
+
+  /// The elements of an op's result. Its operands have been added.
+  Symbols apply(const OpDefinition &op, Operands operands, ElementType type,
+                const Indices &shape);
+
+private:
+  struct SmallTensor {
+    ElementType type;
+    Shape shape;
+    Symbols elements;
+  };
+
+  TensorId remap(TensorId x, const Indices &shape,
+                 const IndexMap &map) override;
+  TensorId reshape(TensorId x, const Indices &shape) override;
+  TensorId convert(TensorId x, ElementType type) override;
+  TensorId take(TensorId x, TensorId indices, int64_t axis,
+                const Indices &shape) override;
+  TensorId assemble(ElementType type, const Indices &shape,
+                    std::optional<TensorId> base,
+                    std::span<const Placement> pieces) override;
+  TensorId iota(const TypedOp &cast, const Indices &shape,
+                int64_t axis) override;
+  TensorId list(const Indices &values) override;
+
+  /// The operands have the same shape.
+  TensorId elementwise(const TypedOp &op, std::span<const TensorId> operands);
+  Symbol applyToElements(const TypedOp &op, const Symbols &operands);
+  MaybeDim applyToDims(const TypedOp &op, const MaybeDim &a, const MaybeDim &b);
+
+  SymbolicChecker &checker;
+  bool assumesExtentsFitInt32;
+  std::deque<SmallTensor> tensors;
+};
+
+} // namespace pleat
+
+#endif // PLEAT_EVAL_PARTIAL_ELEMENTMACHINE_H

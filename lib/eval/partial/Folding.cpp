@@ -1,0 +1,228 @@
+// Reading: turns ops into candidates for the policy.
+#include "eval/partial/Folding.h"
+
+#include "semantics/Errors.h"
+
+#include <algorithm>
+
+namespace pleat {
+
+uint32_t Folding::addCandidate(NodeId node, Candidate candidate) {
+  candidate.bytes = graph[node].storedBytes();
+  candidates.push_back(std::move(candidate));
+  nodes.push_back(node);
+  return candidates.size() - 1;
+}
+
+Fact Folding::addConstant(const Constant &value, const void *key) {
+  if (value.shape.empty())
+    return {values.constant(value)};
+  if (auto known = constants.find(key); key && known != constants.end())
+    return known->second;
+  Fact fact{values.constant(value)};
+  fact.candidate = addCandidate(fact.value.index, {.isStored = true});
+  if (key)
+    constants[key] = fact;
+  return fact;
+}
+
+Fact Folding::addScalarOp(OpId op, const Fact &result) {
+  Fact fact = result;
+  NodeId node = values.nodeOf(result.value);
+  fact.candidate = addCandidate(node, {});
+  records.push_back({op, {fact}, "", result.needsControlFlow, node});
+  return fact;
+}
+
+void Folding::noteUse(const Fact &fact, Use use) {
+  if (fact.candidate == Fact::kNoCandidate)
+    return;
+  Candidate &candidate = candidateOf(fact);
+  (use == Use::Returned ? candidate.isReturned : candidate.feedsRunTimeOp) =
+      true;
+}
+
+void Folding::leave(OpId op, std::span<const Fact> operands,
+                    std::string reason) {
+  for (const Fact &operand : operands)
+    noteUse(operand, Use::RunTimeOp);
+  records.push_back({op, {}, std::move(reason), false, graph.size()});
+}
+
+Reason Folding::obstacleIn(NodeId first, NodeId end) const {
+  Reason obstacle = Reason::DependsOnLeft;
+  for (NodeId id = first; id < end; ++id) {
+    if (graph[id].state == NodeState::Faulted)
+      return Reason::Faults;
+    if (graph[id].state == NodeState::Refused)
+      obstacle = Reason::PastLimits;
+  }
+  return obstacle;
+}
+
+Facts Folding::leaveFailed(OpRecord record, std::span<const Fact> operands,
+                           size_t resultCount, const absl::Status &status) {
+  Cause cause = causeOf(status);
+  std::string reason = messageOf(status);
+  if (cause == Cause::Blocked) {
+    Reason obstacle = obstacleIn(record.firstNode, graph.size());
+    reason = explain({}, {.left = obstacle}, options);
+  }
+  interpreter.discardNodes(record.firstNode);
+  if (cause == Cause::Fault || cause == Cause::BrokenPrecondition) {
+    interpreter.notices.push_back({cause == Cause::Fault
+                                       ? Finding::Kind::Fault
+                                       : Finding::Kind::BrokenPrecondition,
+                                   faultOf(status).value_or(FaultKind::Domain),
+                                   interpreter.lastOrigin, reason});
+    reason = kFaults;
+  }
+  for (Notice &notice : std::exchange(interpreter.notices, {}))
+    notices.push_back({std::move(notice), records.size()});
+  leave(record.op, operands, std::move(reason));
+  records.back().needsControlFlow = record.needsControlFlow;
+  return Facts(resultCount, {{PartialValue::Kind::Blocked}});
+}
+
+/// The pending nodes that may fail though a result does not need them: the op's
+/// own, and its operands.
+std::vector<NodeId> Folding::checksOf(const OpRecord &record,
+                                      std::span<const Fact> operands,
+                                      const PartialValues &results) {
+  NodeId first = record.firstNode;
+  std::set<NodeId> needed;
+  if (results.size() == 1 && results[0].isNode())
+    needed.insert(results[0].index);
+  auto isUnchecked = [&](NodeId id) {
+    return graph[id].isPending() && !graph[id].isChecked;
+  };
+  std::vector<NodeId> checks;
+  for (NodeId id = graph.size(); id-- > first;) {
+    const Node &node = graph[id];
+    bool isNeeded = needed.erase(id) != 0;
+    if (!isUnchecked(id) || (!isNeeded && !graph.canFail(node)))
+      continue;
+    if (!isNeeded)
+      checks.push_back(id);
+    needed.insert(node.operands.begin(), node.operands.end());
+  }
+  for (const Fact &operand : operands)
+    if (operand.value.isNode() && isUnchecked(operand.value.index) &&
+        graph[operand.value.index].isFallible &&
+        needed.insert(operand.value.index).second)
+      checks.push_back(operand.value.index);
+  return checks;
+}
+
+/// Whether the nodes from `first` on only broadcast or widen an older one.
+bool Folding::expands(NodeId first, NodeId last) const {
+  NodeId id = last;
+  for (; id >= first; id = graph[id].operands.front()) {
+    const auto *elementwise = graph[id].as<Elementwise>();
+    if (!graph[id].as<ViewNode>() &&
+        !(elementwise && isConversion(elementwise->op.kind)))
+      return false;
+  }
+  return graph[last].storedBytes() > kSmallConstantBytes &&
+         graph[last].denseBytes() > graph[id].denseBytes();
+}
+
+void Folding::addResults(OpRecord &record, std::span<const Fact> operands,
+                         const Routine &routine, const PartialValues &results) {
+  // A fault anywhere in the op must leave all of it.
+  // The outputs of a lone kernel fail together anyway.
+  bool isLoneKernel =
+      std::holds_alternative<instruction::CallKernel>(routine.code[0].action) &&
+      routine.code.size() == 2;
+  std::vector<NodeId> checks;
+  if (!isLoneKernel)
+    checks = checksOf(record, operands, results);
+  if (checks.size() > 1)
+    checks = {graph.forward(graph.constant(Constant::of(Element())), checks)};
+
+  Candidate candidate;
+  for (const Fact &operand : operands)
+    if (operand.candidate != Fact::kNoCandidate)
+      candidate.operands.push_back(operand.candidate);
+  for (const auto &[key, value] : interpreter.loaded)
+    candidate.operands.push_back(addConstant(value, key).candidate);
+
+  std::set<NodeId> taken;
+  for (PartialValue result : results) {
+    Fact &fact = record.results.emplace_back(
+        Fact{result, Fact::kNoCandidate, record.needsControlFlow});
+    if (!result.isConstant())
+      continue;
+    NodeId node = values.nodeOf(result);
+    // A result needs memory of its own, as the source may free a constant's.
+    const Node &found = graph[node];
+    bool isBorrowed =
+        node < record.firstNode || !taken.insert(node).second ||
+        (found.as<ConstantNode>() && found.data && !found.isResult);
+    if (isBorrowed || !checks.empty())
+      node = graph.forward(node, checks);
+    values.evaluator.evaluateCheapNodes();
+    if (routine.hasControlFlow && graph[node].isKnown())
+      values.evaluator.findSplat(node);
+    candidate.expands = expands(record.firstNode, node);
+    fact.value = values.ofNode(node);
+    fact.candidate = addCandidate(node, candidate);
+  }
+}
+
+absl::StatusOr<Facts> Folding::addOp(OpId op, std::span<const Fact> operands,
+                                     size_t resultCount, Reading reading,
+                                     bool needsControlFlow) {
+  OpRecord record{.op = op, .firstNode = graph.size()};
+  record.needsControlFlow =
+      needsControlFlow ||
+      std::ranges::any_of(operands, &Fact::needsControlFlow);
+  PartialValues arguments;
+  for (const Fact &operand : operands) {
+    if (values.hasFailed(operand.value)) {
+      leave(op, operands, std::string(kDependsOnLeft));
+      return Facts(resultCount, {{PartialValue::Kind::Blocked}});
+    }
+    arguments.push_back(operand.value);
+  }
+
+  Callee callee(std::move(reading));
+  PLEAT_TRY(callee.read(values, arguments, op));
+  const Routine &routine = *callee.routine;
+  record.needsControlFlow |= routine.hasControlFlow;
+  absl::StatusOr<PartialValues> results = interpreter.run(routine, arguments);
+  // With no result to hang on, what may fail has to be checked now.
+  if (results.ok() && resultCount == 0 &&
+      !values.evaluator.evaluate({.checks = checksOf(record, operands, {})}))
+    results = errorStatus(Cause::Blocked, kDependsOnLeft);
+
+  if (!results.ok()) {
+    Cause cause = causeOf(results.status());
+    bool isUnreadable = cause == Cause::Malformed ||
+                        cause == Cause::Unsupported ||
+                        cause == Cause::CorruptData;
+    bool isConstant = std::ranges::all_of(arguments, &PartialValue::isConstant);
+    if (!isUnreadable && isConstant)
+      return leaveFailed(record, operands, resultCount, results.status());
+    values.evaluator.truncate(record.firstNode);
+    return results.status();
+  }
+  for (Notice &notice : std::exchange(interpreter.notices, {}))
+    notices.push_back({std::move(notice), records.size()});
+  addResults(record, operands, routine, *results);
+  records.push_back(std::move(record));
+  return records.back().results;
+}
+
+bool Folding::force(const Facts &results) {
+  std::vector<NodeId> targets;
+  for (const Fact &result : results)
+    if (result.value.isNode())
+      targets.push_back(result.value.index);
+  values.evaluator.evaluate({.targets = targets});
+  return std::ranges::none_of(results, [&](const Fact &result) {
+    return values.hasFailed(result.value);
+  });
+}
+
+} // namespace pleat

@@ -1,0 +1,216 @@
+// The rest of `Folding`: deciding, evaluating, and telling what came of it.
+#include "eval/partial/Folding.h"
+#include "eval/plan/Plan.h"
+
+#include <fmt/format.h>
+#include <fmt/ranges.h>
+
+#include <algorithm>
+
+namespace pleat {
+namespace {
+
+/// Finds the parts of a plan that hang together through pending nodes.
+class ConnectedParts {
+public:
+  ConnectedParts(const Graph &graph, const Plan &plan) {
+    for (NodeId id : plan.visited) {
+      parents[id] = id;
+      for (NodeId operand : graph[id].operands)
+        if (parents.contains(operand))
+          parents[partOf(operand)] = id;
+    }
+  }
+
+  /// The one node that stands for the part.
+  NodeId partOf(NodeId id) {
+    while (parents[id] != id) {
+      parents[id] = parents[parents[id]];
+      id = parents[id];
+    }
+    return id;
+  }
+
+private:
+  std::map<NodeId, NodeId> parents;
+};
+
+std::string textOf(const Symbol &element) {
+  if (element.isLiteral())
+    return element.literal.toString();
+  MaybeDim dim = SymbolicChecker::dimOf(element);
+  if (!dim)
+    return "?";
+  std::string factor =
+      dim->factor == 1 ? "" : fmt::format("{} * ", dim->factor);
+  return fmt::format("{}s{}", factor, fmt::join(dim->symbols, " * s"));
+}
+
+} // namespace
+
+void Folding::decide() {
+  for (size_t i = 0; i < records.size(); ++i) {
+    NodeId end =
+        i + 1 < records.size() ? records[i + 1].firstNode : graph.size();
+    std::optional<Reason> obstacle;
+    for (const Fact &result : records[i].results) {
+      if (!result.value.isNode() || !values.hasFailed(result.value))
+        continue;
+      if (!obstacle)
+        obstacle = obstacleIn(records[i].firstNode, end);
+      candidateOf(result).obstacle = *obstacle;
+    }
+  }
+  decisions = pleat::decide(candidates, options);
+}
+
+std::vector<NodeId> Folding::pendingResults() const {
+  std::vector<NodeId> pending;
+  for (size_t i = 0; i < decisions.size(); ++i)
+    if (decisions[i].store && !graph[nodes[i]].isKnown())
+      pending.push_back(nodes[i]);
+  return pending;
+}
+
+bool Folding::evaluate(ReusableBuffers reusable) {
+  for (size_t i = 0; i < decisions.size(); ++i)
+    if (!decisions[i].dies)
+      reusable.erase(nodes[i]);
+  return values.evaluator.evaluate(
+      {.targets = pendingResults(), .reusable = &reusable});
+}
+
+bool Folding::evaluateWhatMayFail() {
+  std::vector<NodeId> results = pendingResults();
+  // Then each batch is planned under the same limits as all together.
+  for (NodeId result : results)
+    graph.largestStored = std::max(graph.largestStored, graph[result].count);
+  Plan plan = makePlan(graph, results);
+  if (!plan.refused.empty())
+    return values.evaluator.evaluate({.targets = results});
+
+  ConnectedParts parts(graph, plan);
+  std::set<NodeId> riskyParts;
+  std::vector<NodeId> preconditions;
+  for (NodeId id : plan.visited) {
+    const Node &node = graph[id];
+    if (node.as<PreconditionNode>())
+      preconditions.push_back(id);
+    else if (graph.canFail(node) && !node.isChecked)
+      riskyParts.insert(parts.partOf(id));
+  }
+
+  std::vector<NodeId> risky;
+  std::map<NodeId, std::shared_ptr<std::vector<NodeId>>> batchOfPart;
+  batches.clear();
+  for (NodeId result : results) {
+    NodeId part = parts.partOf(result);
+    if (riskyParts.contains(part)) {
+      risky.push_back(result);
+      continue;
+    }
+    auto &batch = batchOfPart[part];
+    if (!batch)
+      batch = std::make_shared<std::vector<NodeId>>();
+    batch->push_back(result);
+    batches[result] = batch;
+  }
+  return values.evaluator.evaluate({.targets = risky, .checks = preconditions});
+}
+
+bool Folding::compute(const Fact &fact) {
+  if (!values.isKnown(fact.value) && batches.contains(fact.value.index))
+    values.evaluator.evaluate({.targets = *batches.at(fact.value.index)});
+  return values.force(fact.value);
+}
+
+void Folding::release(const Fact &fact) {
+  if (fact.value.isNode() && batches.contains(fact.value.index))
+    graph[fact.value.index].dropData();
+}
+
+void Folding::checkTheRest() {
+  // A round that refuses a node evaluates nothing.
+  while (!values.evaluator.evaluate({.checks = nodes})) {
+  }
+}
+
+Decision Folding::decisionOn(const Fact &fact) const {
+  return fact.candidate == Fact::kNoCandidate ? Decision()
+                                              : decisions[fact.candidate];
+}
+
+std::string Folding::whyLeft(const OpRecord &record,
+                             std::string_view notWritten) const {
+  for (const Fact &result : record.results) {
+    if (result.candidate == Fact::kNoCandidate)
+      continue;
+    const Candidate &candidate = candidates[result.candidate];
+    Decision decision = decisions[result.candidate];
+    // The policy looks only at the values that something uses.
+    if (candidate.obstacle != Reason::None &&
+        candidate.obstacle != Reason::NotWritten)
+      decision.left = candidate.obstacle;
+    if (decision.left == Reason::NotWritten)
+      return std::string(notWritten);
+    if (decision.left != Reason::None)
+      return explain(candidate, decision, options);
+  }
+  return record.whyLeft;
+}
+
+std::vector<OpNotice> Folding::takeNotices() {
+  for (const auto &[id, finding] :
+       std::exchange(values.evaluator.findings, {})) {
+    auto next = std::ranges::upper_bound(records, id, {}, &OpRecord::firstNode);
+    size_t record = next - records.begin() - 1;
+    notices.push_back({{finding.kind, finding.fault, graph[id].origin,
+                        finding.describe(graph[id].shape)},
+                       record});
+  }
+  for (size_t i = 0; i < notices.size(); ++i)
+    notices[i].order = i;
+  std::ranges::sort(notices, {}, [](const OpNotice &notice) {
+    return std::tie(notice.record, notice.kind, notice.order);
+  });
+
+  std::vector<OpNotice> chosen;
+  for (OpNotice &notice : std::exchange(notices, {})) {
+    const OpNotice *last = chosen.empty() ? nullptr : &chosen.back();
+    bool isRepeat =
+        last && last->record == notice.record &&
+        (last->kind <= Finding::Kind::Fault ||
+         (last->origin == notice.origin && last->kind == notice.kind));
+    if (!isRepeat)
+      chosen.push_back(std::move(notice));
+  }
+  return chosen;
+}
+
+std::string Folding::dump(absl::FunctionRef<std::string(OpId)> nameOf) {
+  auto describe = [&](const Fact &fact) {
+    PartialValue value = fact.value;
+    OperandType type{value.type, true, toShape(values.shapeOf(value))};
+    std::string text = fmt::format(
+        "{} {}", value.isConstant() ? "known" : "symbolic", type.toString());
+    wording::Texts elements;
+    if (values.isKnown(value) || values.isSymbolic(value))
+      for (const Symbol &element : values.elementsOf(value).value_or(Symbols()))
+        elements.push_back(textOf(element));
+    if (!elements.empty())
+      text += " = " + wording::list(elements);
+    return decisionOn(fact).store ? text + ", stored" : text;
+  };
+  std::string text;
+  for (const OpRecord &record : records) {
+    std::string name = nameOf(record.op);
+    for (const Fact &result : record.results)
+      text += fmt::format("{}: {}\n", name, describe(result));
+    if (std::string reason = whyLeft(record, "it is not written as a constant");
+        !reason.empty())
+      text += fmt::format("{}: left: {}\n", name, reason);
+  }
+  return text;
+}
+
+} // namespace pleat

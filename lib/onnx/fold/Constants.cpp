@@ -1,0 +1,189 @@
+#include "onnx/fold/Constants.h"
+
+#include "onnx/file/Bytes.h"
+#include "onnx/kernels/Kernels.h"
+
+namespace pleat::onnx {
+namespace {
+
+constexpr std::string_view kWraps = "; the result wraps";
+
+Node &nodeOf(const void *op) {
+  return *static_cast<Node *>(const_cast<void *>(op));
+}
+
+FolderOptions optionsFor(const FoldOptions &options, bool isTrusting,
+                         Reporter &reporter) {
+  FolderOptions chosen{.fold = options, .assumesExtentsFitInt32 = isTrusting};
+  // `DequantizeLinear` is held back as a whole node.
+  chosen.fold.foldDequantize = true;
+  chosen.afterReading = [](const Tensor &read) { Bytes::of(read).evict(); };
+  auto warnOfWrap = [&reporter](const std::string &node,
+                                std::string_view text) {
+    reporter.warn(node, std::string(text).append(kWraps));
+  };
+  // The registry is empty, so no name can clash.
+  registerKernels(chosen.kernels, warnOfWrap).IgnoreError();
+  return chosen;
+}
+
+} // namespace
+
+absl::StatusOr<std::vector<Term>> describeNode(OpDescription &description,
+                                               const Node &node, Terms &terms) {
+  description.wrapsAfterWarning = true;
+  description.kernelsCanFail = node.kernelMayFail;
+  description.kernelWork = node.kernelWork;
+  std::vector<Term> results;
+  for (const Value *output : node.outputs) {
+    if (!output)
+      continue;
+    Emitter emitter(description, terms, *output, Overflow::Check);
+    if (results.empty())
+      for (const Doubt &doubt : node.doubts)
+        description.undefinedWhere(doubt.where(emitter),
+                                   disputeOver(doubt.what));
+    results.push_back(output->translation(emitter));
+    ONNX_CHECK(results.back().status());
+    if (emitter.typeOf(results.back()) != output->element())
+      return malformed("it does not take inputs of this type");
+  }
+  return results;
+}
+
+Constants::Constants(const FoldOptions &options, bool isTrusting,
+                     Reporter &reporter)
+    : folder(optionsFor(options, isTrusting, reporter)),
+      floatFaults(options.floatFaults), reporter(reporter) {}
+
+std::optional<Folder::Handle> Constants::handleOf(Value &value) {
+  if (value.handle)
+    return value.handle;
+  if (value.tensor) {
+    if (absl::StatusOr<Folder::Handle> added =
+            folder.addConstant(*value.tensor);
+        added.ok())
+      value.handle = *added;
+    return value.handle;
+  }
+  if (!value.shape || !toElementType(value.type))
+    return std::nullopt;
+  return folder.addRunTimeValue(value.element(), *value.shape);
+}
+
+std::optional<Tensor> Constants::tensorOf(Value &value) {
+  if (value.tensor || !value.isComputed)
+    return value.tensor;
+  std::optional<Tensor> tensor = folder.compute(*value.handle);
+  reportNotices();
+  refresh(value);
+  return tensor;
+}
+
+std::optional<MaybeDims> Constants::symbolicElementsOf(const Value &value) {
+  return value.handle ? folder.symbolicElements(*value.handle) : std::nullopt;
+}
+
+void Constants::refresh(Value &value) {
+  if (value.isComputed && !folder.isConstant(*value.handle)) {
+    value.isComputed = false;
+    value.isBlocked = true;
+  }
+}
+
+absl::Status Constants::add(Node &node,
+                            std::span<const Folder::Handle> operands,
+                            const OpDescription::Describe &describe) {
+  std::vector<Value *> outputs = node.presentOutputs();
+  ONNX_LET(handles, folder.addOp(&node, {operands.data(), operands.size()},
+                                 outputs.size(), describe));
+  for (size_t i = 0; i < outputs.size(); ++i) {
+    outputs[i]->handle = handles[i];
+    outputs[i]->isComputed = folder.isConstant(handles[i]);
+  }
+  reportNotices();
+  return absl::OkStatus();
+}
+
+void Constants::addNode(Node &node) {
+  std::vector<Value *> inputs;
+  std::vector<Folder::Handle> handles;
+  for (size_t i = 0; i < node.inputs.size(); ++i) {
+    Value *input = node.inputs[i];
+    std::optional<Folder::Handle> handle;
+    if (input && i < node.operandLimit)
+      handle = handleOf(*input);
+    // Only its shape can be read, so its type makes no difference.
+    else if (input && input->shape && node.operandLimit == 0)
+      handle = folder.addRunTimeValue(ElementType::Bool, *input->shape);
+    if (handle) {
+      inputs.push_back(input);
+      handles.push_back(*handle);
+    }
+  }
+  absl::Status status = add(node, handles, [&](OpDescription &description) {
+    Terms terms;
+    for (size_t i = 0; i < inputs.size(); ++i)
+      terms[inputs[i]] = description.operand(i);
+    return describeNode(description, node, terms);
+  });
+  if (node.operandLimit == 0 || !node.hasConstantOperands())
+    return;
+  if (isUnsupported(status))
+    node.whyLeft = textOf(status);
+  else if (!status.ok())
+    reporter.leaveFaulty(node, textOf(status));
+  for (Value *output : node.presentOutputs())
+    output->isBlocked = !output->isComputed;
+}
+
+void Constants::addDescribed(Node &node, std::span<Value *const> operands,
+                             const OpDescription::Describe &describe) {
+  std::vector<Folder::Handle> handles;
+  for (Value *operand : operands)
+    handles.push_back(*handleOf(*operand));
+  if (absl::Status status = add(node, handles, describe); !status.ok())
+    node.whyLeft = textOf(status);
+  for (Value *output : node.presentOutputs()) {
+    output->isBlocked = !output->isComputed;
+    if (!output->isComputed)
+      continue;
+    TensorSpec spec = folder.specOf(*output->handle);
+    output->type = toDataType(spec.type);
+    output->shape.emplace(spec.shape->begin(), spec.shape->end());
+  }
+}
+
+void Constants::forward(Node &node, Value &value, Value &output) {
+  auto passOn = [](OpDescription &to) { return std::vector{to.operand(0)}; };
+  output.handle = folder.addOp(&node, {*handleOf(value)}, 1, passOn)->front();
+  output.isComputed = true;
+  refresh(output);
+}
+
+void Constants::reportNotices() {
+  for (const auto &[kind, op, origin, text] : folder.takeNotices()) {
+    Node &node = nodeOf(op);
+    std::string place =
+        origin == op ? "" : fmt::format("in {}: ", nodeOf(origin).describe());
+    switch (kind) {
+    case FoldNotice::Kind::Undefined:
+      node.isDisputed = true;
+      // Which element it is makes no difference.
+      node.whyLeft = place + text.substr(0, text.find(" (at index"));
+      break;
+    case FoldNotice::Kind::Fault:
+      reporter.leaveFaulty(node, place + text);
+      break;
+    case FoldNotice::Kind::Wrapped:
+      reporter.warn(node.describe(), (place + text).append(kWraps));
+      break;
+    case FoldNotice::Kind::NonFinite:
+      if (floatFaults != FloatFaults::Ignore)
+        reporter.warn(node.describe(), place + text);
+      break;
+    }
+  }
+}
+
+} // namespace pleat::onnx

@@ -1,0 +1,57 @@
+// Shows ONNX's values and nodes to Pleat's folder, and gives what that finds
+// its ONNX meaning.
+#ifndef PLEAT_ONNX_FOLD_CONSTANTS_H
+#define PLEAT_ONNX_FOLD_CONSTANTS_H
+
+#include "onnx/fold/Reporter.h"
+#include "onnx/ops/Call.h"
+
+namespace pleat::onnx {
+
+/// Why a node is left, if it is past a limit.
+inline constexpr const char *kPastLimits =
+    "it needs more work or memory than folding may take";
+
+/// Describes a node whose rule has been applied. `terms` has its inputs.
+absl::StatusOr<std::vector<Term>> describeNode(OpDescription &description,
+                                               const Node &node, Terms &terms);
+
+class Constants final : public KnownValues {
+public:
+  Constants(const FoldOptions &options, bool isTrusting, Reporter &reporter);
+
+  std::optional<Tensor> tensorOf(Value &value) override;
+  std::optional<MaybeDims> symbolicElementsOf(const Value &value) override;
+
+  /// Nothing if Pleat lacks the value's type, or nothing is known of its rank.
+  std::optional<Folder::Handle> handleOf(Value &value);
+
+  /// Adds a node whose rule has been applied, and whose operands are constant
+  /// or small. It computes nothing that is large.
+  void addNode(Node &node);
+  /// Adds a node with a description of its own, and takes its outputs' types
+  /// from that. `operands` all have a handle.
+  void addDescribed(Node &node, std::span<Value *const> operands,
+                    const OpDescription::Describe &describe);
+
+  /// Makes `output` a result of `node` that equals the constant `value`.
+  void forward(Node &node, Value &value, Value &output);
+
+  /// Reports what has been found since the last call.
+  void reportNotices();
+  /// Makes a value a blocked one, if it has turned out to fail.
+  void refresh(Value &value);
+
+  Folder folder;
+
+private:
+  absl::Status add(Node &node, std::span<const Folder::Handle> operands,
+                   const OpDescription::Describe &describe);
+
+  FloatFaults floatFaults;
+  Reporter &reporter;
+};
+
+} // namespace pleat::onnx
+
+#endif // PLEAT_ONNX_FOLD_CONSTANTS_H

@@ -1,0 +1,42 @@
+#include "semantics/shapes/Indices.h"
+
+namespace pleat {
+
+Shape toShape(const Indices &extents) {
+  Shape shape;
+  for (const Index &extent : extents)
+    shape.push_back(literalOf(extent).value_or(kDynamic));
+  return shape;
+}
+
+MaybeShape toShape(const MaybeIndices &extents) {
+  return extents ? MaybeShape(toShape(*extents)) : std::nullopt;
+}
+
+Indices denseStridesOf(const Indices &extents) {
+  Indices strides(extents.size(), 1);
+  for (size_t axis = extents.size(); axis > 1; --axis)
+    strides[axis - 2] = strides[axis - 1] * extents[axis - 1];
+  return strides;
+}
+
+Condition isEmpty(const Indices &extents) {
+  Condition empty = false;
+  for (const Index &extent : extents)
+    empty = empty | (extent == 0);
+  return empty;
+}
+
+Count countOf(const Indices &extents) {
+  Index count = 1;
+  Condition wrapped = false;
+  for (const Index &extent : extents) {
+    if (literalOf(count) != 1)
+      wrapped = wrapped | (mulHigh(bitsOf(count), bitsOf(extent)) != 0);
+    count = count * extent;
+  }
+  Condition isTooLarge = wrapped | (bitsOf(count) > kMaxElements);
+  return {count, isTooLarge & !isEmpty(extents)};
+}
+
+} // namespace pleat

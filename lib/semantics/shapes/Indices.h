@@ -1,0 +1,51 @@
+// The number that shape rules are written over.
+//
+// An `Index` is a literal or a value of some tracer. With the lowering's tracer
+// it is an SSA value, and sums on it become code. With a `SymbolicChecker` it
+// is a symbol, or simply unknown. Sums on literals are done at once either way.
+#ifndef PLEAT_SEMANTICS_SHAPES_INDICES_H
+#define PLEAT_SEMANTICS_SHAPES_INDICES_H
+
+#include "semantics/machines/Traced.h"
+#include "semantics/shapes/Shapes.h"
+
+namespace pleat {
+
+using Index = Num<Traced, int64_t>;
+using Condition = Num<Traced, bool>;
+using Indices = absl::InlinedVector<Index, 4>;
+/// Nothing for an unranked tensor.
+using MaybeIndices = std::optional<Indices>;
+
+inline std::optional<int64_t> literalOf(const Index &index) {
+  if (!index.rep.isLiteral())
+    return std::nullopt;
+  return index.rep.literal.as<int64_t>();
+}
+
+inline bool isNever(const Condition &condition) {
+  return TracedMachine::isNever(condition);
+}
+
+/// Division of numbers that are known not to be negative.
+inline Index quotient(Index a, Index b) {
+  return bitcast<int64_t>(bitsOf(a) / bitsOf(b));
+}
+
+/// With `kDynamic` for each that is no literal.
+Shape toShape(const Indices &extents);
+MaybeShape toShape(const MaybeIndices &extents);
+
+Indices denseStridesOf(const Indices &extents);
+Condition isEmpty(const Indices &extents);
+
+struct Count {
+  Index value;
+  /// Past the limit of `elementCount`; `value` is then meaningless.
+  Condition overflowed;
+};
+Count countOf(const Indices &extents);
+
+} // namespace pleat
+
+#endif // PLEAT_SEMANTICS_SHAPES_INDICES_H

@@ -1,0 +1,66 @@
+#include "passes/analysis/CallOrder.h"
+
+#include "passes/analysis/ControlFlow.h"
+#include "passes/support/DeadOps.h"
+#include "pleat/Dialect.h"
+
+using namespace mlir;
+
+namespace pleat {
+namespace {
+
+bool isPrivateFunction(Operation *op) {
+  auto function = dyn_cast_if_present<func::FuncOp>(op);
+  return function && function.isPrivate() && !function.isExternal();
+}
+
+} // namespace
+
+CallOrder::CallOrder(ModuleOp module) {
+  auto ops = llvm::make_pointer_range(*module.getBody());
+  if (llvm::none_of(ops, isPrivateFunction)) {
+    callersFirst.assign(ops.begin(), ops.end());
+    return;
+  }
+
+  SymbolTableCollection symbols;
+  DenseMap<Operation *, SmallVector<Operation *>> mentionedBy;
+  DenseMap<Operation *, size_t> waiting;
+  auto noteMention = [&](Operation *top, Operation *op, SymbolRefAttr name) {
+    Operation *target = symbols.lookupSymbolIn(module, name.getRootReference());
+    if (!isPrivateFunction(target))
+      return;
+    mentionedBy[top].push_back(target);
+    ++waiting[target];
+    bool isCallee = calleeOf(op, symbols) == target;
+    ++(isCallee ? mentions[target].calls : mentions[target].others);
+  };
+  for (Operation *top : ops)
+    top->walk([&](Operation *op) {
+      if (isa_and_present<PleatDialect>(op->getDialect()))
+        return;
+      for (Attribute attributes : attributesOf(op))
+        attributes.walk(
+            [&](SymbolRefAttr name) { noteMention(top, op, name); });
+    });
+
+  for (Operation *top : ops)
+    if (waiting[top] == 0)
+      callersFirst.push_back(top);
+  for (size_t done = 0; done < callersFirst.size(); ++done)
+    for (Operation *target : mentionedBy[callersFirst[done]])
+      if (--waiting[target] == 0)
+        callersFirst.push_back(target);
+  for (Operation *top : ops)
+    if (waiting[top] != 0)
+      callersFirst.push_back(top);
+}
+
+std::optional<size_t> CallOrder::callsOf(Operation *function) const {
+  Mentions found = mentions.lookup(function);
+  if (found.calls == 0 || found.others != 0)
+    return std::nullopt;
+  return found.calls;
+}
+
+} // namespace pleat

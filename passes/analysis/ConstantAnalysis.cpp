@@ -1,0 +1,394 @@
+#include "passes/analysis/ConstantAnalysis.h"
+
+#include "dialect/Constants.h"
+#include "dialect/Definitions.h"
+#include "eval/kernels/FloatMode.h"
+#include "passes/analysis/BlockGraph.h"
+
+#include "mlir/Dialect/SCF/IR/SCF.h"
+#include "mlir/IR/RegionKindInterface.h"
+#include "llvm/Support/SaveAndRestore.h"
+#include "llvm/Support/ThreadPool.h"
+
+using namespace mlir;
+
+namespace pleat {
+namespace {
+
+bool hasStaticOperands(Operation *op) {
+  return llvm::all_of(op->getOperandTypes(), [](Type type) {
+    return staticCountOf(type).has_value();
+  });
+}
+
+/// An op that gives nothing has nothing to be folded to, unless it is a loop or
+/// a call, which may then go. An op that gives `none` stands for a frontend's.
+bool mayBeFolded(Operation *op) {
+  if (isBlank(op) || op->hasTrait<OpTrait::IsTerminator>())
+    return false;
+  return isControlFlow(op) ||
+         !llvm::all_of(op->getResultTypes(), llvm::IsaPred<NoneType>);
+}
+
+} // namespace
+
+Workers workersOf(MLIRContext *context) {
+  return {static_cast<int>(context->getNumThreads()),
+          [context](int count, absl::FunctionRef<void(int)> work) {
+            // The caller takes a share: it is awake, and the pool may not be.
+            llvm::ThreadPoolTaskGroup others(context->getThreadPool());
+            for (int thread = 1; thread < count; ++thread)
+              others.async([=] { work(thread); });
+            work(0);
+            others.wait();
+          }};
+}
+
+ConstantAnalysis::ConstantAnalysis(ModuleOp module, Source source,
+                                   const FoldOptions &options, bool warnsOfWrap)
+    : source(source), reader(module.getContext(), source, warnsOfWrap),
+      folding(options, {.workers = workersOf(module.getContext())}),
+      options(options) {
+  DefaultFloatMode mode;
+  visitModule(module);
+  finishWalk();
+}
+
+bool ConstantAnalysis::enterLeftOps() {
+  DefaultFloatMode mode;
+  std::vector<size_t> left;
+  for (size_t record : std::exchange(unentered, {})) {
+    bool isLeft = !folding.whyLeft(folding.records[record]).empty();
+    (isLeft ? left : unentered).push_back(record);
+  }
+  for (size_t record : left) {
+    Operation *op = opOf(folding.records[record].op);
+    noteCallStays(op);
+    visitRegions(op);
+  }
+  finishWalk();
+  return !left.empty();
+}
+
+void ConstantAnalysis::finishWalk() {
+  while (!functionsToEnter.empty()) {
+    Operation *function = functionsToEnter.back();
+    functionsToEnter.pop_back();
+    visitRegions(function);
+  }
+  for (Value value : std::exchange(earlyUses, {}))
+    if (std::optional<KnownValue> known = facts.lookup(value))
+      folding.noteUse(known->fact, Folding::Use::RunTimeOp);
+}
+
+// The walk.
+
+void ConstantAnalysis::visitModule(ModuleOp module) {
+  // In that order, a function's arguments are known before its body is seen.
+  CallOrder order(module);
+  for (Operation *op : order.callersFirst) {
+    if (auto function = dyn_cast<func::FuncOp>(op))
+      visitFunction(function, order.callsOf(op));
+    else
+      visitOp(op);
+  }
+}
+
+/// An argument is constant if every call gives it the same constant.
+void ConstantAnalysis::visitFunction(func::FuncOp function,
+                                     std::optional<size_t> callCount) {
+  if (callCount) {
+    calledFunctions.insert(function);
+    const Calls &met = calls[function];
+    if (!met.anyStays && reader.hasCalled(function)) {
+      skippedFunctions.insert(function);
+      return;
+    }
+    for (auto [parameter, argument] :
+         llvm::zip(function.getArguments(), met.arguments)) {
+      if (met.count != callCount || !argument)
+        continue;
+      KnownValue known = *argument;
+      known.fact.needsControlFlow = true;
+      facts.set(parameter, known);
+    }
+  }
+  visitRegions(function);
+}
+
+void ConstantAnalysis::visitRegions(Operation *op) {
+  for (Region &region : op->getRegions()) {
+    if (region.hasOneBlock())
+      visitBlock(region.front());
+    else if (!region.empty())
+      BlockGraphAnalysis(*this, region).run();
+  }
+}
+
+void ConstantAnalysis::visitBlock(Block &block) {
+  for (Operation &op : block)
+    visitOp(&op);
+}
+
+/// A pleat op that never runs is still warned of, if it would fault.
+void ConstantAnalysis::visitDeadBlock(Block &block) {
+  llvm::SaveAndRestore dead(isInDeadCode, true);
+  if (source == Source::PleatOps)
+    visitBlock(block);
+}
+
+void ConstantAnalysis::visitOp(Operation *op) {
+  if (source == Source::PleatOps && facts.tryScalarOp(op))
+    return;
+  if (tryConstant(op) || tryBranch(op))
+    return;
+  if (auto module = dyn_cast<ModuleOp>(op))
+    return visitModule(module);
+  noteCall(op);
+  if (tryFold(op))
+    return;
+  noteOperandsOf(op);
+  noteCallStays(op);
+  visitRegions(op);
+}
+
+// One op.
+
+bool ConstantAnalysis::tryConstant(Operation *op) {
+  if (op->getNumOperands() != 0 || op->getNumResults() != 1 || isBlank(op))
+    return false;
+  Value result = op->getResult(0);
+  if (source == Source::PleatOps && isa<ConstantOp>(op) &&
+      !isa<TensorType>(result.getType()))
+    return true;
+
+  absl::StatusOr<TypedAttr> attribute = reader.storedValueOf(op);
+  bool looksConstant =
+      op->hasTrait<OpTrait::ConstantLike>() || op->getAttr("value");
+  if (!attribute.value_or(nullptr) && !looksConstant)
+    return false;
+  absl::StatusOr<Constant> constant = unknownOp();
+  if (!attribute.ok())
+    constant = attribute.status();
+  else if (*attribute)
+    constant = readConstant(*attribute);
+  else if (source == Source::MappedOps && mappingOf(op))
+    return false;
+  else if (absl::Status types = checkTypes(result.getType()); !types.ok())
+    constant = types;
+
+  if (constant.ok()) {
+    storedConstants[op] = *attribute;
+    facts.set(result,
+              {folding.addConstant(*constant, attribute->getAsOpaquePointer()),
+               op, isa<DenseResourceElementsAttr>(*attribute)});
+    return true;
+  }
+  size_t errors = malformedOps.size();
+  refuse(op, constant.status(), /*hasInputs=*/false);
+  if (malformedOps.size() == errors)
+    unreadable[result] = constant.status();
+  return op->getNumRegions() == 0;
+}
+
+/// The region or the successor that a branch takes, if that is known.
+std::optional<unsigned> ConstantAnalysis::decide(Operation *op,
+                                                 bool &needsControlFlow) {
+  std::optional<Choice> choice = isInDeadCode ? std::nullopt : choiceOf(op);
+  std::optional<KnownValue> selector =
+      choice ? facts.lookup(choice->selector) : std::nullopt;
+  if (!selector || !folding.values.force(selector->fact.value))
+    return std::nullopt;
+  // Folding has always seen through an `scf.if`.
+  needsControlFlow = selector->fact.needsControlFlow || !isa<scf::IfOp>(op);
+  unsigned target =
+      choice->targetFor(folding.values.valueOf(selector->fact.value).at(0));
+  decidedBranches.push_back({op, target, needsControlFlow});
+  return target;
+}
+
+bool ConstantAnalysis::tryBranch(Operation *op) {
+  bool needsControlFlow = false;
+  std::optional<unsigned> target =
+      op->getNumRegions() == 0 ? std::nullopt : decide(op, needsControlFlow);
+  if (!target)
+    return false;
+  for (Region &region : op->getRegions())
+    if (region.getRegionNumber() != *target && !region.empty())
+      visitDeadBlock(region.front());
+  Region &taken = op->getRegion(*target);
+  if (taken.empty())
+    return true;
+
+  for (Operation &inner : llvm::drop_end(taken.front()))
+    visitOp(&inner);
+  for (auto [result, given] :
+       llvm::zip(op->getResults(), taken.front().back().getOperands())) {
+    // It was in use, so its faults still count.
+    if (result.use_empty() && source == Source::PleatOps)
+      noteUse(given);
+    if (std::optional<KnownValue> known = facts.lookup(given)) {
+      known->fact.needsControlFlow |= needsControlFlow;
+      facts.set(result, *known);
+    } else {
+      noteUse(given);
+    }
+  }
+  return true;
+}
+
+/// With `takesBlanks`, a `tensor.empty` counts as a constant.
+std::optional<ConstantAnalysis::Inputs>
+ConstantAnalysis::constantInputs(ArrayRef<Value> values, bool takesBlanks) {
+  Inputs inputs;
+  for (Value value : values) {
+    Operation *op = value.getDefiningOp();
+    if (std::optional<KnownValue> known = facts.lookup(value)) {
+      inputs.values.push_back(value);
+      inputs.facts.push_back(known->fact);
+      inputs.origin.hasResource |= known->hasResource;
+      if (!inputs.origin.constant)
+        inputs.origin.constant = known->constant;
+    } else if (unreadable.contains(value)) {
+      inputs.obstacle.Update(unreadable[value]);
+    } else if (!op || !isBlank(op) || op->getNumOperands() != 0) {
+      return std::nullopt;
+    } else if (!takesBlanks) {
+      inputs.obstacle.Update(unsupported("it reads an undefined value"));
+    }
+  }
+  return inputs;
+}
+
+absl::Status ConstantAnalysis::checkSource(Operation *op) const {
+  bool isOwn = isValueOp(op) || isa<CustomOp>(op);
+  if (isControlFlow(op))
+    return absl::OkStatus();
+  if (source == Source::MappedOps)
+    return isOwn ? unknownOp() : absl::OkStatus();
+  if (isOwn || hasDefinition(op))
+    return absl::OkStatus();
+  return unsupported("it is not a pleat op");
+}
+
+void ConstantAnalysis::refuse(Operation *op, const absl::Status &reason,
+                              bool hasInputs) {
+  // MLIR has verified a registered op. One with a `?` may be well formed too,
+  // and only its constants do not fit it.
+  Cause cause = causeOf(reason);
+  bool isMalformed = cause == Cause::Malformed && source == Source::MappedOps &&
+                     !op->isRegistered() && hasStaticOperands(op);
+  if (isMalformed || cause == Cause::CorruptData)
+    malformedOps.push_back({op, messageOf(reason)});
+  else if (hasInputs)
+    folding.leave(op, {}, messageOf(reason));
+}
+
+bool ConstantAnalysis::tryFold(Operation *op) {
+  bool hasControlFlow = isControlFlow(op);
+  if (!mayBeFolded(op) || (hasControlFlow && isInDeadCode))
+    return false;
+  // Finding what its regions capture takes longer than this.
+  if (hasControlFlow && !constantInputs(ValueList(op->getOperands()), true))
+    return false;
+  SmallVector<Value> read = inputsOf(op);
+  std::optional<Inputs> inputs = constantInputs(read, hasControlFlow);
+  if (!inputs)
+    return false;
+  // An operand that is not read is still needed if the op is left.
+  if (!hasControlFlow && mappingOf(op))
+    for (OpOperand &use : op->getOpOperands())
+      if (!mappingOf(op)->reads(use))
+        if (std::optional<KnownValue> known = facts.lookup(use.get()))
+          inputs->facts.push_back(known->fact);
+
+  absl::Status status = checkSource(op);
+  status.Update(inputs->obstacle);
+  absl::StatusOr<Facts> results =
+      !status.ok()
+          ? absl::StatusOr<Facts>(status)
+          : folding.addOp(op, inputs->facts, op->getNumResults(),
+                          [&](RoutineBuilder &builder) {
+                            return reader.read(builder, op, inputs->values);
+                          });
+  if (!results.ok()) {
+    refuse(op, results.status(), !read.empty() || hasControlFlow);
+    return false;
+  }
+
+  bool isLeft = !folding.records.back().whyLeft.empty();
+  KnownValue known = inputs->origin;
+  for (const auto &[key, value] : folding.lastLoaded()) {
+    Attribute attribute = Attribute::getFromOpaquePointer(key);
+    innerConstants.insert(attribute);
+    known.hasResource |= isa<DenseResourceElementsAttr>(attribute);
+  }
+  for (auto [result, fact] : llvm::zip(op->getResults(), *results)) {
+    known.fact = fact;
+    // What follows a bare scalar that is left is run-time code like any other.
+    if (!isLeft || source == Source::MappedOps ||
+        isa<TensorType>(result.getType()))
+      facts.set(result, known);
+  }
+  if (isLeft)
+    return !hasControlFlow;
+
+  candidates.insert(op);
+  if (hasControlFlow)
+    unentered.push_back(folding.records.size() - 1);
+  // Compiled, it would run and perhaps fault, though nothing uses it.
+  if (hasControlFlow && op->use_empty() && source == Source::PleatOps)
+    for (const Fact &result : *results)
+      if (!folding.values.isKnown(result.value))
+        folding.noteUse(result, Folding::Use::RunTimeOp);
+  return true;
+}
+
+// Uses.
+
+void ConstantAnalysis::noteCall(Operation *call) {
+  func::FuncOp callee = calleeOf(call, reader.symbols);
+  if (!callee)
+    return;
+  Calls &met = calls[callee];
+  met.arguments.resize(call->getNumOperands());
+  for (auto [common, operand] : llvm::zip(met.arguments, call->getOperands())) {
+    std::optional<KnownValue> known = facts.lookup(operand);
+    bool agrees = known && known->fact.value.isConstant() &&
+                  (met.count == 0 ||
+                   (common && facts.areEqual(common->fact, known->fact)));
+    if (!agrees)
+      common.reset();
+    else if (met.count == 0)
+      common = known;
+  }
+  ++met.count;
+}
+
+void ConstantAnalysis::noteCallStays(Operation *call) {
+  func::FuncOp callee = calleeOf(call, reader.symbols);
+  if (!callee)
+    return;
+  calls[callee].anyStays = true;
+  if (skippedFunctions.erase(callee))
+    functionsToEnter.push_back(callee);
+}
+
+void ConstantAnalysis::noteUse(Value value, Folding::Use use) {
+  if (std::optional<KnownValue> known = facts.lookup(value))
+    folding.noteUse(known->fact, use);
+  else if (value.getDefiningOp() && mayBeGraphRegion(*value.getParentRegion()))
+    earlyUses.push_back(value);
+}
+
+void ConstantAnalysis::noteOperandsOf(Operation *op) {
+  Operation *parent = op->getParentOp();
+  bool leavesProgram = op->hasTrait<OpTrait::ReturnLike>() &&
+                       isa<FunctionOpInterface>(parent) &&
+                       !calledFunctions.contains(parent);
+  for (Value operand : op->getOperands())
+    noteUse(operand,
+            leavesProgram ? Folding::Use::Returned : Folding::Use::RunTimeOp);
+}
+
+} // namespace pleat

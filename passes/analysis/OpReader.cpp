@@ -1,0 +1,283 @@
+#include "passes/analysis/OpReader.h"
+
+#include "dialect/Custom.h"
+#include "passes/analysis/RegionReader.h"
+#include "semantics/structured/Definitions.h"
+
+#include "mlir/Dialect/Tensor/IR/Tensor.h"
+#include "mlir/IR/TypeUtilities.h"
+#include "mlir/Transforms/RegionUtils.h"
+
+using namespace mlir;
+
+namespace pleat {
+namespace {
+
+using SlotMap = llvm::SmallDenseMap<Value, Slot, 8>;
+
+bool mayWrap(const TypedOp &op) {
+  if (op.overflow != Overflow::Wrap || !isSigned(op.result))
+    return false;
+  return infoOf(op.kind).family == Family::Arithmetic ||
+         (op.kind == OpKind::Cast && isInteger(op.operands[0]));
+}
+
+/// Whether the op only turns a scalar into a tensor of rank 0, or back. The
+/// evaluator knows no difference.
+bool onlyWrapsScalar(Operation *op) {
+  auto isScalar = [](Type type) { return shapeOf(type) == Shape(); };
+  return isa<BroadcastToOp, ReshapeOp, tensor::ExtractOp,
+             tensor::FromElementsOp>(op) &&
+         op->getNumOperands() == 1 && isScalar(op->getOperand(0).getType()) &&
+         isScalar(op->getResult(0).getType());
+}
+
+/// The ops of `block` that the conditions are computed from.
+DenseSet<Operation *> opsBehind(ArrayRef<Importer::Precondition> preconditions,
+                                Block &block) {
+  DenseSet<Operation *> needed;
+  for (const Importer::Precondition &precondition : preconditions)
+    needed.insert(precondition.isBroken.getDefiningOp());
+  for (Operation &op : llvm::reverse(block))
+    if (needed.contains(&op))
+      for (Value operand : op.getOperands())
+        needed.insert(operand.getDefiningOp());
+  return needed;
+}
+
+absl::StatusOr<Slots> slotsOf(ValueRange values, const SlotMap &slots) {
+  Slots found;
+  for (Value value : values) {
+    if (!slots.contains(value))
+      return unsupported("its mapping uses a value that it did not build");
+    found.push_back(slots.lookup(value));
+  }
+  return found;
+}
+
+/// Makes sure that `value` has the shape that the source's op declares.
+absl::StatusOr<Slot> withDeclaredShape(RoutineBuilder &builder, Slot slot,
+                                       Value value, Type declared) {
+  MaybeShape found = shapeOf(value.getType());
+  MaybeShape wanted = shapeOf(declared);
+  if (!found || !isStatic(*found))
+    return builder.compute(
+        {structured::identity(), *elementTypeOf(declared), wanted}, {slot});
+  if (absl::Status status =
+          wanted ? meetShapes(*found, *wanted).status() : absl::OkStatus();
+      !status.ok())
+    return invalid("{}", messageOf(status));
+  return slot;
+}
+
+} // namespace
+
+SmallVector<Value> inputsOf(Operation *op) {
+  const Mapping *mapping = isControlFlow(op) ? nullptr : mappingOf(op);
+  SetVector<Value> inputs;
+  for (OpOperand &operand : op->getOpOperands())
+    if (!mapping || mapping->reads(operand))
+      inputs.insert(operand.get());
+  getUsedValuesDefinedAbove(op->getRegions(), inputs);
+  return {inputs.begin(), inputs.end()};
+}
+
+absl::StatusOr<TypedAttr> OpReader::storedValueOf(Operation *op) {
+  if (op->getNumOperands() != 0 || op->getNumRegions() != 0 ||
+      op->getNumResults() != 1 || isControlFlow(op))
+    return nullptr;
+  if (TypedAttr value = constantAttributeOf(op->getResult(0)))
+    return value;
+  if (source == Source::PleatOps || !mappingOf(op))
+    return nullptr;
+  Block scratch;
+  importer.setInsertionPointToEnd(&scratch);
+  PLEAT_TRY_ASSIGN(ValueList results, importer.import(op));
+  return constantAttributeOf(results.front());
+}
+
+/// In place, an accessor means what its own dialect says: an index out of range
+/// is undefined, and no fault.
+bool OpReader::usesMapping(Operation *op) const {
+  if (isAccessor(op) && source == Source::MappedOps)
+    return !isa<tensor::DimOp>(op) || !hasDefinition(op);
+  bool isConstant =
+      op->getNumResults() == 1 && constantAttributeOf(op->getResult(0));
+  return !isConstant && !hasDefinition(op) && !isa<CustomOp>(op);
+}
+
+/// Reads a constant, a custom op or an op that has a definition. `isMapped`
+/// says that a mapping built it.
+absl::StatusOr<Slots> OpReader::readDefined(RoutineBuilder &builder,
+                                            Operation *op,
+                                            const Slots &operands,
+                                            bool isMapped) const {
+  if (auto custom = dyn_cast<CustomOp>(op)) {
+    if (!isMemoryEffectFree(op))
+      return unsupported("its kernel is not pure");
+    PLEAT_TRY_ASSIGN(CustomCall call, callOf(custom));
+    return builder.callKernel(std::move(call), operands);
+  }
+  if (hasDefinition(op)) {
+    if (onlyWrapsScalar(op))
+      return operands;
+    OpInstance instance = instanceOf(op);
+    auto *elementwise = std::get_if<Elementwise>(&instance.definition);
+    if (isMapped && warnsOfWrap && elementwise && mayWrap(elementwise->op)) {
+      elementwise->op.overflow = Overflow::Check;
+      elementwise->wrapsAfterWarning = true;
+    }
+    return Slots{builder.compute(std::move(instance), operands)};
+  }
+  TypedAttr value = op->getNumResults() == 1
+                        ? constantAttributeOf(op->getResult(0))
+                        : nullptr;
+  if (!value)
+    return unsupported(
+        "its mapping builds more than pleat ops on its operands");
+  PLEAT_TRY_ASSIGN(Constant constant, readConstant(value));
+  return Slots{builder.constant(constant, value.getAsOpaquePointer())};
+}
+
+/// Lets the op's mapping build pleat ops in a scratch block, and reads those.
+absl::StatusOr<Slots> OpReader::readMapped(RoutineBuilder &builder,
+                                           Operation *op,
+                                           ArrayRef<Input> inputs) {
+  Block scratch;
+  SlotMap slots;
+  importer.setInsertionPointToEnd(&scratch);
+  importer.values.clear();
+  for (const auto &[value, slot, shape, integer] : inputs) {
+    Type type = tensorOf(shape, getElementTypeOrSelf(value));
+    Value standIn;
+    if (integer) {
+      standIn = ConstantOp::create(importer, makeSplat(type, *integer));
+    } else {
+      standIn = scratch.addArgument(type, op->getLoc());
+      slots[standIn] = slot;
+    }
+    importer.values.map(value, standIn);
+  }
+  PLEAT_TRY_ASSIGN(ValueList results, importer.import(op));
+
+  // A broken precondition says more than the fault that would follow from it.
+  DenseSet<Operation *> early = opsBehind(importer.preconditions, scratch);
+  auto readOps = [&](bool isEarly) -> absl::Status {
+    for (Operation &built : scratch) {
+      if (early.contains(&built) != isEarly)
+        continue;
+      PLEAT_TRY_ASSIGN(Slots operands, slotsOf(built.getOperands(), slots));
+      PLEAT_TRY_ASSIGN(Slots values, readDefined(builder, &built, operands,
+                                                 /*isMapped=*/true));
+      for (auto [result, slot] : llvm::zip(built.getResults(), values))
+        slots[result] = slot;
+    }
+    return absl::OkStatus();
+  };
+  PLEAT_TRY(readOps(/*isEarly=*/true));
+  for (const auto &[isBroken, reason] : importer.preconditions) {
+    PLEAT_TRY_ASSIGN(Slots condition, slotsOf(isBroken, slots));
+    builder.require(condition.front(), reason);
+  }
+  PLEAT_TRY(readOps(/*isEarly=*/false));
+
+  PLEAT_TRY_ASSIGN(Slots returned, slotsOf(results, slots));
+  for (auto [slot, value, declared] :
+       llvm::zip(returned, results, op->getResultTypes())) {
+    PLEAT_TRY_ASSIGN(slot, withDeclaredShape(builder, slot, value, declared));
+  }
+  return returned;
+}
+
+absl::StatusOr<Slots> OpReader::readForArguments(RoutineBuilder &builder,
+                                                 Operation *op,
+                                                 ArrayRef<Value> values,
+                                                 Shown shown) {
+  SmallVector<Input> inputs;
+  for (auto [i, value] : llvm::enumerate(values)) {
+    OperandType type = builder.typeOfArgument(i);
+    Input &input =
+        inputs.emplace_back(Input{value, static_cast<Slot>(i), type.shape});
+    if (shown == Shown::ShapesAndIntegers && isInteger(type.element) &&
+        elementCount(*type.shape) == 1 && builder.isArgumentKnown(i))
+      input.integer = builder.valueOfArgument(i)->at(0);
+  }
+  return readMapped(builder, op, inputs);
+}
+
+absl::StatusOr<Slots> OpReader::read(RoutineBuilder &builder, Operation *op,
+                                     ArrayRef<Value> inputs) {
+  if (isControlFlow(op))
+    return RegionReader(*this, builder, inputs).readControlFlow(op);
+  if (usesMapping(op))
+    return mappingOf(op)
+               ? readForArguments(builder, op, inputs, Shown::ShapesAndIntegers)
+               : unknownOp();
+  Slots operands;
+  llvm::SmallDenseMap<Value, Slot> positions;
+  for (auto [i, input] : llvm::enumerate(inputs))
+    positions[input] = i;
+  for (Value operand : op->getOperands())
+    operands.push_back(positions.lookup(operand));
+  return readDefined(builder, op, operands, /*isMapped=*/false);
+}
+
+absl::StatusOr<Slots> OpReader::readStep(RoutineBuilder &builder, Operation *op,
+                                         ArrayRef<Value> values,
+                                         const Slots &slots) {
+  if (!usesMapping(op)) {
+    SlotMap map;
+    for (auto [value, slot] : llvm::zip_equal(values, slots))
+      map[value] = slot;
+    return readDefined(builder, op, *slotsOf(op->getOperands(), map),
+                       /*isMapped=*/false);
+  }
+  if (!mappingOf(op))
+    return unknownOp();
+  PLEAT_TRY(checkTypes(ValueRange(values).getTypes()));
+
+  // What the types say serves for every trip, and is usually enough.
+  SmallVector<Input> inputs;
+  for (auto [value, slot] : llvm::zip_equal(values, slots))
+    if (staticCountOf(value.getType()))
+      inputs.push_back({value, slot, shapeOf(value.getType())});
+  if (inputs.size() == values.size())
+    if (absl::StatusOr<Slots> results = readMapped(builder, op, inputs);
+        results.ok())
+      return results;
+
+  auto readWhenReached = [this, op, values = SmallVector<Value>(values)](
+                             RoutineBuilder &own) -> absl::StatusOr<Slots> {
+    absl::StatusOr<Slots> results =
+        readForArguments(own, op, values, Shown::Shapes);
+    if (!results.ok())
+      results = readForArguments(own, op, values, Shown::ShapesAndIntegers);
+    return results.ok() ? results : cannotEvaluate(op, results.status());
+  };
+  return builder.defer(readWhenReached, slots, op->getNumResults());
+}
+
+Callee &OpReader::routineOf(func::FuncOp function) {
+  std::unique_ptr<Callee> &callee = functions[function];
+  if (!callee)
+    callee =
+        std::make_unique<Callee>([this, function](RoutineBuilder &builder) {
+          return RegionReader(*this, builder, {}).readFunction(function);
+        });
+  return *callee;
+}
+
+bool OpReader::hasCalled(Operation *function) const {
+  auto entry = functions.find(function);
+  return entry != functions.end() && entry->second->routine;
+}
+
+DenseSet<Operation *> OpReader::calledFunctions() const {
+  DenseSet<Operation *> called;
+  for (Operation *function : functions.keys())
+    if (hasCalled(function))
+      called.insert(function);
+  return called;
+}
+
+} // namespace pleat

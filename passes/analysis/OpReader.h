@@ -1,0 +1,80 @@
+// Reads MLIR ops into the partial evaluator's routines.
+#ifndef PLEAT_PASSES_ANALYSIS_OPREADER_H
+#define PLEAT_PASSES_ANALYSIS_OPREADER_H
+
+#include "eval/partial/RoutineBuilder.h"
+#include "passes/analysis/ControlFlow.h"
+#include "passes/import/Importer.h"
+
+namespace pleat {
+
+/// The ops that a pass folds. Inside a loop or a call, it evaluates both kinds.
+enum class Source : uint8_t { PleatOps, MappedOps };
+
+/// The operands that `op` reads, and the values that its regions capture.
+llvm::SmallVector<mlir::Value> inputsOf(mlir::Operation *op);
+
+/// The op that an `OpId` of this reader stands for.
+inline mlir::Operation *opOf(OpId id) {
+  return static_cast<mlir::Operation *>(const_cast<void *>(id));
+}
+
+/// It must outlive the routines that it reads.
+class OpReader {
+public:
+  /// `warnsOfWrap` asks for a finding where a mapped op wraps around.
+  OpReader(mlir::MLIRContext *context, Source source, bool warnsOfWrap)
+      : source(source), warnsOfWrap(warnsOfWrap),
+        importer(context, Importer::Purpose::FoldInPlace) {}
+
+  /// The attribute of an op that only holds a constant. Null for any other op.
+  absl::StatusOr<mlir::TypedAttr> storedValueOf(mlir::Operation *op);
+
+  /// Reads an op, whose `inputs` are the first parameters of `builder`.
+  absl::StatusOr<Slots> read(RoutineBuilder &builder, mlir::Operation *op,
+                             llvm::ArrayRef<mlir::Value> inputs);
+
+  /// Reads an op without control flow, as one step of a longer routine.
+  absl::StatusOr<Slots> readStep(RoutineBuilder &builder, mlir::Operation *op,
+                                 llvm::ArrayRef<mlir::Value> inputs,
+                                 const Slots &slots);
+
+  /// The routine of a function.
+  Callee &routineOf(mlir::func::FuncOp function);
+  /// Whether some evaluation has called it.
+  [[nodiscard]] bool hasCalled(mlir::Operation *function) const;
+  [[nodiscard]] llvm::DenseSet<mlir::Operation *> calledFunctions() const;
+
+  mlir::SymbolTableCollection symbols;
+
+private:
+  /// What a mapping is shown of one input.
+  struct Input {
+    mlir::Value value;
+    Slot slot;
+    MaybeShape shape;
+    /// A mapping may need to know a bound or a shift.
+    std::optional<Element> integer;
+  };
+  enum class Shown : uint8_t { Shapes, ShapesAndIntegers };
+
+  [[nodiscard]] bool usesMapping(mlir::Operation *op) const;
+  absl::StatusOr<Slots> readDefined(RoutineBuilder &builder,
+                                    mlir::Operation *op, const Slots &operands,
+                                    bool isMapped) const;
+  absl::StatusOr<Slots> readMapped(RoutineBuilder &builder, mlir::Operation *op,
+                                   llvm::ArrayRef<Input> inputs);
+  absl::StatusOr<Slots> readForArguments(RoutineBuilder &builder,
+                                         mlir::Operation *op,
+                                         llvm::ArrayRef<mlir::Value> inputs,
+                                         Shown shown);
+
+  Source source;
+  bool warnsOfWrap;
+  Importer importer;
+  llvm::DenseMap<mlir::Operation *, std::unique_ptr<Callee>> functions;
+};
+
+} // namespace pleat
+
+#endif // PLEAT_PASSES_ANALYSIS_OPREADER_H

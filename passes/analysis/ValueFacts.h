@@ -1,0 +1,51 @@
+// What the analysis knows of each of a module's values.
+#ifndef PLEAT_PASSES_ANALYSIS_VALUEFACTS_H
+#define PLEAT_PASSES_ANALYSIS_VALUEFACTS_H
+
+#include "eval/partial/Folding.h"
+
+#include "mlir/IR/Value.h"
+
+namespace pleat {
+
+struct KnownValue {
+  Fact fact;
+  /// One of the constant ops that it is computed from.
+  mlir::Operation *constant = nullptr;
+  /// Whether one of those holds a `dense_resource`.
+  bool hasResource = false;
+};
+
+class ValueFacts {
+public:
+  explicit ValueFacts(Folding &folding) : folding(folding) {}
+
+  /// Nothing for a run-time value.
+  std::optional<KnownValue> lookup(mlir::Value value);
+  void set(mlir::Value value, const KnownValue &known) {
+    values[value] = known;
+  }
+
+  /// Folds an elementwise pleat op on known bare scalars, unless there is
+  /// something to report. No size rule applies to such an op, so the policy
+  /// hears of it only if another kind of op uses it. That makes long chains
+  /// fast.
+  bool tryScalarOp(mlir::Operation *op);
+
+  /// Whether two values are sure to be the same constant.
+  [[nodiscard]] bool areEqual(const Fact &a, const Fact &b) const;
+
+private:
+  std::optional<Fact> scalarOf(mlir::Value value);
+
+  Folding &folding;
+  llvm::DenseMap<mlir::Value, KnownValue> values;
+  /// The results of `tryScalarOp`. Few are live at once. A map on the heap
+  /// would allocate again and again to drop its erased keys, which is slow in
+  /// the heap that a parser leaves.
+  llvm::SmallDenseMap<mlir::Value, Fact, 32> scalars;
+};
+
+} // namespace pleat
+
+#endif // PLEAT_PASSES_ANALYSIS_VALUEFACTS_H

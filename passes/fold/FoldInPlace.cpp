@@ -1,0 +1,225 @@
+// `--pleat-fold-in-place`: replaces the constant subgraphs of other dialects by
+// those dialects' own constants.
+#include "passes/fold/ModuleFolder.h"
+#include "passes/support/FoldFlags.h"
+#include "passes/support/ModulePass.h"
+#include "pleat/Passes.h"
+
+#include "mlir/Dialect/Arith/IR/Arith.h"
+#include "mlir/IR/Matchers.h"
+#include "mlir/Interfaces/DestinationStyleOpInterface.h"
+
+using namespace mlir;
+
+namespace pleat {
+namespace {
+
+/// Counts each distinct value once, and a splat as one element.
+int64_t constantBytesOf(ModuleOp module) {
+  DenseSet<Attribute> seen;
+  int64_t bytes = 0;
+  module.walk([&](Operation *op) {
+    if (op->getNumOperands() != 0 || op->getNumResults() != 1)
+      return;
+    Attribute value = op->getAttr("value");
+    (void)matchPattern(op, m_Constant(&value));
+    if (!value || !seen.insert(value).second)
+      return;
+    if (auto resource = dyn_cast<DenseResourceElementsAttr>(value))
+      bytes += resource.getData().size();
+    else if (auto dense = dyn_cast<DenseIntOrFPElementsAttr>(value))
+      bytes += dense.getElementType().isInteger(1) && !dense.isSplat()
+                   ? dense.size()
+                   : std::ssize(dense.getRawData());
+    else if (std::optional<Element> scalar = splatOf(value))
+      bytes += byteWidth(scalar->type);
+  });
+  return bytes;
+}
+
+class InPlaceFolder final : public ModuleFolder {
+public:
+  InPlaceFolder(ModuleOp module, const FoldOptions &options,
+                ConstantStore &store, bool warnsOfWrap)
+      : ModuleFolder(module, options, store, Source::MappedOps, warnsOfWrap) {}
+
+  void printSummary(int64_t bytesBefore) {
+    InFlightDiagnostic summary = emitRemark(module.getLoc());
+    summary << "ops folded: " << foldedCount << ", ops left: " << left.size()
+            << ", constant bytes: " << bytesBefore << " before, "
+            << constantBytesOf(module) << " after";
+    for (const auto &[reason, count] : leftCounts)
+      summary << "\n  " << count << " x " << reason;
+  }
+
+private:
+  /// A constant in its place would have to be copied before each write.
+  bool fillsRunTimeBuffer(OpResult result) {
+    auto isWrittenAtRunTime = [&](OpOperand &use) {
+      auto user = dyn_cast<DestinationStyleOpInterface>(use.getOwner());
+      return user && user.isDpsInit(&use) && !analysis.isCandidate(user);
+    };
+    return result.getOwner()->getName().getStringRef() == "linalg.fill" &&
+           llvm::any_of(result.getUses(), isWrittenAtRunTime);
+  }
+
+  std::optional<StringRef> whyNotWritten(OpResult result) override {
+    if (fillsRunTimeBuffer(result))
+      return "it fills the buffer that a run-time op writes to";
+    if (!staticCountOf(result.getType()))
+      return "its result type is not static";
+    return std::nullopt;
+  }
+
+  /// The op that computes `value`, which for a call is one in the callee.
+  Operation *writerOf(Value value) {
+    SmallPtrSet<Operation *, 4> entered;
+    while (auto result = dyn_cast<OpResult>(value)) {
+      func::FuncOp callee =
+          calleeOf(result.getOwner(), analysis.reader.symbols);
+      if (!callee || !isa<func::ReturnOp>(callee.front().back()) ||
+          !entered.insert(callee).second)
+        break;
+      value = callee.front().back().getOperand(result.getResultNumber());
+    }
+    return value.getDefiningOp();
+  }
+
+  /// Tries the op's own dialect, then the one that its constants were written
+  /// in.
+  Value createConstant(OpBuilder &builder, Value replaced,
+                       const Constant &constant) override {
+    Type type = replaced.getType();
+    if (!staticCountOf(type))
+      return nullptr;
+    KnownValue known = *analysis.facts.lookup(replaced);
+    for (Operation *model : {writerOf(replaced), known.constant}) {
+      const Mapping *mapping = model ? mappingOf(model) : nullptr;
+      if (!mapping)
+        continue;
+      TypedAttr value = known.hasResource && mapping->takesResources()
+                            ? store.attributeFor(type, constant)
+                            : makeDense(type, constant);
+      // A small constant is repeated, so that each keeps its own location.
+      Value unshared;
+      bool isLarge = !constant.splat && constant.bytes() > kSmallConstantBytes;
+      Value &made = isLarge ? placed[{builder.getBlock(), value}] : unshared;
+      if (!made)
+        made = mapping->createConstant(builder, model, value);
+      if (!made)
+        continue;
+      if (made.use_empty())
+        made.getDefiningOp()->setLoc(replaced.getLoc());
+      written.insert(made.getDefiningOp());
+      return made;
+    }
+    // `scf`, `cf` and `func` have no constants of their own.
+    Operation *op = replaced.getDefiningOp();
+    if (op && !isControlFlow(op))
+      return nullptr;
+    return arith::ConstantOp::materialize(builder, makeDense(type, constant),
+                                          type, replaced.getLoc());
+  }
+
+  bool isLeftover(Operation *op) override {
+    // The set may hold an erased op, whose address a jump has taken since.
+    return op->getNumResults() != 0 && inputs.erase(op);
+  }
+
+  void noteFolded(Operation *) override { ++foldedCount; }
+
+  void noteDroppedUse(Value value) override {
+    Operation *op = value.getDefiningOp();
+    bool isConstant =
+        op && (analysis.storedConstants.contains(op) ||
+               op->hasTrait<OpTrait::ConstantLike>() || written.contains(op));
+    if (isConstant || (op && isBlank(op)))
+      inputs.insert(op);
+  }
+
+  void reportMalformed(Operation *op, StringRef message) override {
+    reporter.error(op->getLoc(), fmt::format("cannot fold '{}': {}",
+                                             op->getName().getStringRef().str(),
+                                             message.str()));
+  }
+
+  void reportFailure(Operation *place, const OpNotice &notice,
+                     const OpRecord &record) override {
+    // The op is well formed, and may never run with these shapes.
+    if (notice.kind == Finding::Kind::Fault && notice.fault == FaultKind::ShapeMismatch)
+      reportLeft(opOf(record.op), notice.message);
+    else
+      reporter.undefined(place->getLoc(), notice.message);
+  }
+
+  void reportLeft(Operation *op, const std::string &given) override {
+    if (!left.insert(op).second)
+      return;
+    std::string reason = given == kFaults ? "its result is undefined" : given;
+    ++leftCounts[fmt::format("{}: {}", op->getName().getStringRef().str(),
+                             reason)];
+    ModuleFolder::reportLeft(op, reason);
+  }
+
+  DenseMap<std::pair<Block *, Attribute>, Value> placed;
+  /// The constant ops that it has made.
+  DenseSet<Operation *> written;
+  /// The constants that have lost a use to folding.
+  DenseSet<Operation *> inputs;
+  DenseSet<Operation *> left;
+  std::map<std::string, int64_t> leftCounts;
+  int64_t foldedCount = 0;
+};
+
+struct FoldInPlacePass : ModulePass<FoldInPlacePass> {
+  MLIR_DEFINE_EXPLICIT_INTERNAL_INLINE_TYPE_ID(FoldInPlacePass)
+  static constexpr StringLiteral kArgument = "pleat-fold-in-place";
+  static constexpr StringLiteral kDescription =
+      "Fold other dialects' ops to their own constants";
+
+  FoldInPlacePass(const FoldOptions &options, const InPlaceOptions &extras)
+      : flags(*this, options) {
+    warnOnWrap = extras.warnOnWrap;
+    summary = extras.summary;
+  }
+  FoldInPlacePass(const FoldInPlacePass &other)
+      : ModulePass(other), flags(*this, other.flags.get()) {}
+
+  void getDependentDialects(DialectRegistry &registry) const override {
+    registry.insert<PleatDialect, arith::ArithDialect>();
+  }
+
+  void runOnOperation() override {
+    FoldOptions options = flags.get();
+    ModuleOp module = getOperation();
+    int64_t bytesBefore = summary ? constantBytesOf(module) : 0;
+    ConstantStore store(options);
+    InPlaceFolder folder(module, options, store, warnOnWrap);
+    if (dump) {
+      llvm::errs() << folder.dump();
+      return;
+    }
+    if (failed(folder.run()))
+      signalPassFailure();
+    if (summary)
+      folder.printSummary(bytesBefore);
+  }
+
+  FoldFlags flags;
+  Option<bool> dump{*this, "dump", llvm::cl::desc(kDumpDescription)};
+  Option<bool> warnOnWrap{
+      *this, "warn-on-wrap",
+      llvm::cl::desc("Warn of signed wrap-around that the source allows")};
+  Option<bool> summary{
+      *this, "summary",
+      llvm::cl::desc("Count the ops folded and left, and the constant bytes")};
+};
+
+} // namespace
+
+std::unique_ptr<Pass> createFoldInPlacePass(const FoldOptions &options,
+                                            const InPlaceOptions &extras) {
+  return std::make_unique<FoldInPlacePass>(options, extras);
+}
+
+} // namespace pleat

@@ -1,0 +1,170 @@
+#include "passes/fold/ModuleFolder.h"
+
+#include "passes/fold/Branches.h"
+#include "passes/support/DeadOps.h"
+
+using namespace mlir;
+
+namespace pleat {
+
+ModuleFolder::ModuleFolder(ModuleOp module, const FoldOptions &options,
+                           ConstantStore &store, Source source,
+                           bool warnsOfWrap)
+    : module(module), options(options),
+      analysis(module, source, options, warnsOfWrap), reporter(module, options),
+      store(store), warnsOfWrap(warnsOfWrap) {}
+
+void ModuleFolder::markUnwritten() {
+  for (; markedRecords < folding.records.size(); ++markedRecords) {
+    const OpRecord &record = folding.records[markedRecords];
+    Operation *op = opOf(record.op);
+    for (auto [result, fact] : llvm::zip(op->getResults(), record.results)) {
+      if (std::optional<StringRef> reason = whyNotWritten(result)) {
+        folding.candidateOf(fact).obstacle = Reason::NotWritten;
+        unwritten[op] = *reason;
+      }
+    }
+  }
+}
+
+void ModuleFolder::decideAndEvaluate() {
+  // An op that turns out to fault stays, which changes what must be stored.
+  do {
+    do {
+      markUnwritten();
+      folding.decide();
+    } while (analysis.enterLeftOps());
+  } while (!folding.evaluate(reusableBuffers()));
+}
+
+void ModuleFolder::reportLeft(Operation *op, const std::string &reason) {
+  if (options.explain)
+    emitRemark(op->getLoc(), kLeftUnfolded) << reason;
+}
+
+void ModuleFolder::reportNotices() {
+  for (const auto &[op, message] : analysis.malformedOps)
+    reportMalformed(op, message);
+  for (const auto &[op, target, needsControlFlow] : analysis.decidedBranches)
+    if (!needsControlFlow)
+      reporter.noteTaken(op->getRegion(target));
+
+  // A loop that faults is walked into, so an op in it may be found twice. The
+  // later finding owes nothing to the loop, and so says more.
+  std::vector<OpNotice> notices = folding.takeNotices();
+  DenseMap<OpId, const OpNotice *> lastFailures;
+  for (const OpNotice &notice : notices)
+    if (notice.kind <= Finding::Kind::Fault)
+      lastFailures[notice.origin] = &notice;
+
+  DenseSet<Operation *> wrapped;
+  for (const OpNotice &notice : notices) {
+    const OpRecord &record = folding.records[notice.record];
+    // In place, a callee is seldom code that the user wrote.
+    bool isAtCall =
+        analysis.source == Source::MappedOps && isCall(opOf(record.op));
+    Operation *place = opOf(isAtCall ? record.op : notice.origin);
+    switch (notice.kind) {
+    case Finding::Kind::BrokenPrecondition:
+    case Finding::Kind::Fault:
+      if (isAtCall || lastFailures[notice.origin] == &notice)
+        reportFailure(place, notice, record);
+      break;
+    case Finding::Kind::Wrapped:
+      if (wrapped.insert(place).second)
+        reporter.warning(place->getLoc(), notice.message + "; it wraps");
+      break;
+    case Finding::Kind::NonFinite:
+      // An op that stays has not been folded to an infinity.
+      if (folding.whyLeft(record).empty())
+        reporter.nonFinite(place->getLoc(), notice.message);
+      break;
+    }
+  }
+}
+
+void ModuleFolder::writeConstants() {
+  for (const OpRecord &record : folding.records) {
+    Operation *op = opOf(record.op);
+    std::string reason = folding.whyLeft(record, unwritten.lookup(op));
+    OpBuilder builder(op);
+    for (auto [result, fact] : llvm::zip(op->getResults(), record.results)) {
+      if (!folding.decisionOn(fact).store || result.use_empty())
+        continue;
+      if (Value constant = createConstant(builder, result,
+                                          folding.values.valueOf(fact.value)))
+        result.replaceAllUsesWith(constant);
+      else
+        reason = "its dialect has no constant of its type";
+    }
+    if (!reason.empty())
+      reportLeft(op, reason);
+    else if (analysis.isCandidate(op))
+      folded.insert(op);
+  }
+}
+
+void ModuleFolder::noteErased(Operation *op) {
+  store.noteBlobOf(op);
+  folded.erase(op);
+  for (Value operand : op->getOperands())
+    if (operand)
+      noteDroppedUse(operand);
+}
+
+void ModuleFolder::eraseFoldedOps() {
+  eraseUnusedOps(module, [&](Operation *op) {
+    bool wasFolded = folded.contains(op);
+    if (!wasFolded && !isLeftover(op))
+      return false;
+    if (wasFolded)
+      noteFolded(op);
+    op->walk([&](Operation *inner) { noteErased(inner); });
+    return true;
+  });
+}
+
+LogicalResult ModuleFolder::run() {
+  decideAndEvaluate();
+  if (warnsOfWrap)
+    folding.checkTheRest();
+  reportNotices();
+
+  BranchRewriter branches(analysis, [&](Operation *op) { noteErased(op); });
+  branches.keepUnusedResults();
+  writeConstants();
+  branches.replaceLoops(
+      [&](OpBuilder &builder, Value replaced, const Constant &value) {
+        return createConstant(builder, replaced, value);
+      });
+  eraseFoldedOps();
+  if (branches.takeDecidedBranches(module))
+    eraseFoldedOps();
+  eraseCalledFunctions();
+  store.releaseDeadBlobs(module);
+  return reporter.finish();
+}
+
+/// Erases the private functions that only the folded calls needed.
+void ModuleFolder::eraseCalledFunctions() {
+  DenseSet<Operation *> called = analysis.reader.calledFunctions();
+  if (called.empty())
+    return;
+  for (Operation *function : called)
+    function->walk([&](Operation *op) { store.noteBlobOf(op); });
+  module.walk([&](ModuleOp each) { eraseDeadFunctions(each, called); });
+}
+
+std::string ModuleFolder::dump() {
+  decideAndEvaluate();
+  return folding.dump([](OpId id) {
+    Operation *op = opOf(id);
+    std::string name = op->getName().getStringRef().str();
+    auto place = op->getLoc()->findInstanceOf<FileLineColLoc>();
+    return place ? fmt::format("{}:{}: {}", place.getLine(), place.getColumn(),
+                               name)
+                 : name;
+  });
+}
+
+} // namespace pleat

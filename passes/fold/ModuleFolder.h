@@ -1,0 +1,80 @@
+// The steps of folding a module: analyze, decide, evaluate, report and write.
+#ifndef PLEAT_PASSES_FOLD_MODULEFOLDER_H
+#define PLEAT_PASSES_FOLD_MODULEFOLDER_H
+
+#include "passes/analysis/ConstantAnalysis.h"
+#include "passes/fold/Store.h"
+#include "passes/support/Reporter.h"
+
+namespace pleat {
+
+inline constexpr llvm::StringLiteral kDumpDescription =
+    "Print what is known of each constant op, and fold nothing";
+
+/// A pass derives from it to say how its constants are written, and how it
+/// words what was found.
+class ModuleFolder {
+public:
+  virtual ~ModuleFolder() = default;
+
+  /// Fails if it has reported an error. The module is valid either way.
+  mlir::LogicalResult run();
+
+  /// Decides and evaluates, but changes nothing. Gives a line for each value.
+  std::string dump();
+
+protected:
+  ModuleFolder(mlir::ModuleOp module, const FoldOptions &options,
+               ConstantStore &store, Source source, bool warnsOfWrap);
+
+  /// Set if a constant should not take the place of `result`. An empty reason
+  /// says that it is as folded as it can be.
+  virtual std::optional<llvm::StringRef>
+  whyNotWritten(mlir::OpResult result) = 0;
+  /// A constant with the type of `replaced`, or null if there can be none.
+  virtual mlir::Value createConstant(mlir::OpBuilder &builder,
+                                     mlir::Value replaced,
+                                     const Constant &value) = 0;
+  virtual ReusableBuffers reusableBuffers() { return {}; }
+
+  /// Whether an unused op that was not itself folded is to be erased.
+  virtual bool isLeftover(mlir::Operation *op) = 0;
+  /// Hears of each folded op, before it is erased.
+  virtual void noteFolded(mlir::Operation *) {}
+  /// Hears of each operand of an op that is about to be erased.
+  virtual void noteDroppedUse(mlir::Value) {}
+
+  virtual void reportMalformed(mlir::Operation *op,
+                               llvm::StringRef message) = 0;
+  /// For a fault or a broken precondition.
+  virtual void reportFailure(mlir::Operation *place, const OpNotice &notice,
+                             const OpRecord &record) = 0;
+  virtual void reportLeft(mlir::Operation *op, const std::string &reason);
+
+  mlir::ModuleOp module;
+  const FoldOptions &options;
+  ConstantAnalysis analysis;
+  Folding &folding = analysis.folding;
+  Reporter reporter;
+  ConstantStore &store;
+
+private:
+  void markUnwritten();
+  void decideAndEvaluate();
+  void reportNotices();
+  void writeConstants();
+  void noteErased(mlir::Operation *op);
+  void eraseFoldedOps();
+  void eraseCalledFunctions();
+
+  bool warnsOfWrap;
+  /// The records that `markUnwritten` has seen, and the reasons that it got.
+  size_t markedRecords = 0;
+  llvm::DenseMap<mlir::Operation *, llvm::StringRef> unwritten;
+  /// The ops that may go once nothing uses them.
+  llvm::DenseSet<mlir::Operation *> folded;
+};
+
+} // namespace pleat
+
+#endif // PLEAT_PASSES_FOLD_MODULEFOLDER_H

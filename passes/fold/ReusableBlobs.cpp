@@ -1,0 +1,43 @@
+#include "passes/fold/ReusableBlobs.h"
+
+#include "dialect/Blobs.h"
+#include "dialect/Types.h"
+#include "passes/fold/Store.h"
+
+using namespace mlir;
+
+namespace pleat {
+namespace {
+
+bool isWritable(DenseResourceElementsAttr resource) {
+  AsmResourceBlob *blob = resource.getRawHandle().getBlob();
+  return blob->isMutable() && blob->getDeleter() &&
+         llvm::isAddrAligned(
+             llvm::Align(byteWidth(*elementTypeOf(resource.getType()))),
+             blob->getData().data());
+}
+
+} // namespace
+
+ReusableBuffers findReusableBlobs(ModuleOp module, ConstantAnalysis &analysis) {
+  ReusableBuffers reusable;
+  std::optional<BlobMentions> mentions;
+  for (auto [op, attribute] : analysis.storedConstants) {
+    auto resource = dyn_cast<DenseResourceElementsAttr>(attribute);
+    PartialValue value = analysis.facts.lookup(op->getResult(0))->fact.value;
+    // An evaluated loop or callee reads a blob through a node of its own.
+    if (!resource || !isWritable(resource) || !value.isNode() ||
+        analysis.innerConstants.contains(attribute))
+      continue;
+    if (!mentions)
+      mentions.emplace(module);
+    DenseResourceElementsHandle handle = resource.getRawHandle();
+    if (mentions->atMost(1, handle))
+      reusable[value.index] = [handle] {
+        return Blobs::of(handle.getDialect()->getContext()).take(handle);
+      };
+  }
+  return reusable;
+}
+
+} // namespace pleat

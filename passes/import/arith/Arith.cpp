@@ -1,0 +1,303 @@
+// The ops of `arith`, and the mapping that it shares with `math`.
+#include "passes/import/arith/Arith.h"
+
+#include "passes/import/Expansions.h"
+
+#include "mlir/Dialect/Arith/IR/Arith.h"
+
+using namespace mlir;
+
+namespace pleat {
+namespace {
+
+using enum OpKind;
+
+/// The result's element type, as `readAs` would give it.
+Type resultAs(const ArithOp &x, Reading reading) {
+  return readAs(Expr::index(x.importer, 0).cast(x.resultElement()), reading)
+      .element();
+}
+
+/// For a result that must fit. Wider ones check that by their overflow mode.
+Expr writeExact(const ArithOp &x, Expr value, Reading reading) {
+  Expr result = x.write(value);
+  if (x.givesBool())
+    x.undefinedWhere(ne(readAs(result, reading), value),
+                     "the result does not fit in i1");
+  return result;
+}
+
+/// The readings in which `nsw` and `nuw` rule out overflow.
+SmallVector<Reading, 2> promisesOf(const ArithOp &x) {
+  SmallVector<Reading, 2> readings;
+  auto flags = dyn_cast<arith::ArithIntegerOverflowFlagsInterface>(x.op);
+  if (!flags || x.importer.poisonMode() == Overflow::Wrap)
+    return readings;
+  if (flags.hasNoSignedWrap())
+    readings.push_back(kAsSigned);
+  if (flags.hasNoUnsignedWrap())
+    readings.push_back(kAsUnsigned);
+  return readings;
+}
+
+Expr withPromises(const ArithOp &x,
+                  function_ref<Expr(Reading, Overflow)> compute) {
+  std::optional<Expr> result;
+  // Both readings give the same bits. Joining them keeps both checks.
+  for (Reading reading : promisesOf(x)) {
+    Expr checked = writeExact(x, compute(reading, Overflow::Check), reading);
+    result = result ? *result & checked : checked;
+  }
+  return result ? *result : x.write(compute(kAsSigned, Overflow::Wrap));
+}
+
+bool isExact(const ArithOp &x) { return x.op->hasAttr("isExact"); }
+
+template <OpKind kind>
+Mapped wrapping(const ArithOp &x) {
+  return ValueList{withPromises(x, [&](Reading reading, Overflow mode) {
+    Expr a = x.as(reading, 0);
+    return a.applyIn(mode, kind, x.as(reading, 1));
+  })};
+}
+
+template <OpKind kind, Reading reading>
+Mapped onIntegers(const ArithOp &x) {
+  Expr a = x.as(reading, 0);
+  return ValueList{x.write(a.apply(kind, x.as(reading, 1)))};
+}
+
+template <OpKind kind, Reading reading, bool roundsUp = false>
+Mapped divide(const ArithOp &x) {
+  Expr a = x.as(reading, 0);
+  Expr b = x.as(reading, 1);
+  Expr quotient = a.applyIn(Overflow::Check, kind, b);
+  Expr remainder = a.apply(Rem, b);
+  if (isExact(x))
+    x.undefinedWhere(ne(remainder, 0), "an exact division has a remainder");
+  if (roundsUp)
+    quotient = quotient +
+               (ne(remainder, 0) & eq(remainder < 0, b < 0)).cast(a.element());
+  return ValueList{writeExact(x, quotient, reading)};
+}
+
+void checkShiftCount(const ArithOp &x) {
+  int64_t width = x.givesBool() ? 1 : x[0].bitWidth();
+  x.undefinedWhere(
+      x.as(kAsUnsigned, 1) >= width,
+      fmt::format("a shift count is past the width of {} bits", width));
+}
+
+Mapped shiftLeft(const ArithOp &x) {
+  checkShiftCount(x);
+  Expr result = x.write(x.as(kAsSigned, 0) << x.as(kAsSigned, 1));
+  for (Reading reading : promisesOf(x))
+    x.undefinedWhere(
+        ne(readAs(result, reading) >> x.as(reading, 1), x.as(reading, 0)),
+        reading == kAsSigned ? "signed overflow in a shift with nsw"
+                             : "unsigned overflow in a shift with nuw");
+  return ValueList{result};
+}
+
+template <Reading reading>
+Mapped shiftRight(const ArithOp &x) {
+  checkShiftCount(x);
+  Expr a = x.as(reading, 0);
+  Expr count = x.as(reading, 1);
+  Expr result = a >> count;
+  if (isExact(x))
+    x.undefinedWhere(ne(result << count, a), "an exact shift drops a set bit");
+  return ValueList{x.write(result)};
+}
+
+Mapped addExtended(const ArithOp &x) {
+  Expr a = x.as(kAsUnsigned, 0);
+  Expr sum = x.write(a + x.as(kAsUnsigned, 1));
+  return ValueList{sum, readAs(sum, kAsUnsigned) < a};
+}
+
+template <Reading reading>
+Mapped multiplyExtended(const ArithOp &x) {
+  if (x.givesBool())
+    return ValueList{x[0] & x[1], x[0].like(0)};
+  Expr a = x.as(kAsUnsigned, 0);
+  Expr b = x.as(kAsUnsigned, 1);
+  int64_t half = a.bitWidth() / 2;
+  auto low = [&](Expr n) { return n & llvm::maskTrailingOnes<uint64_t>(half); };
+  Expr first = (a >> half) * low(b) + ((low(a) * low(b)) >> half);
+  Expr second = low(a) * (b >> half) + low(first);
+  Expr high = (a >> half) * (b >> half) + (first >> half) + (second >> half);
+  if (reading == kAsSigned)
+    high = high - (x[0] < 0).select(b, 0) - (x[1] < 0).select(a, 0);
+  return ValueList{x.write(a * b), x.write(high)};
+}
+
+Mapped compareIntegers(const ArithOp &x) {
+  // In the order of `arith::CmpIPredicate`: the unsigned ones come last.
+  constexpr std::array kKinds = {Eq, Ne, Lt, Le, Gt, Ge, Lt, Le, Gt, Ge};
+  arith::CmpIPredicate predicate = cast<arith::CmpIOp>(x.op).getPredicate();
+  Reading reading =
+      predicate >= arith::CmpIPredicate::ult ? kAsUnsigned : kAsSigned;
+  Expr a = x.as(reading, 0);
+  return ValueList{
+      a.apply(kKinds[llvm::to_underlying(predicate)], x.as(reading, 1))};
+}
+
+Mapped compareFloats(const ArithOp &x) {
+  using enum arith::CmpFPredicate;
+  Expr a = x[0];
+  Expr b = x[1];
+  Expr differs = (a < b) | (a > b);
+  Expr isUnordered = a.apply(IsNan) | b.apply(IsNan);
+  // The importer drops the ones that go unused.
+  const std::pair<arith::CmpFPredicate, Expr> results[] = {
+      {AlwaysFalse, differs.like(0)},
+      {AlwaysTrue, differs.like(1)},
+      {OEQ, eq(a, b)},
+      {UNE, ne(a, b)},
+      {ONE, differs},
+      {UEQ, ~differs},
+      {OGT, a > b},
+      {ULE, ~(a > b)},
+      {OGE, a >= b},
+      {ULT, ~(a >= b)},
+      {OLT, a < b},
+      {UGE, ~(a < b)},
+      {OLE, a <= b},
+      {UGT, ~(a <= b)},
+      {UNO, isUnordered},
+      {ORD, ~isUnordered}};
+  for (auto [predicate, result] : results)
+    if (predicate == cast<arith::CmpFOp>(x.op).getPredicate())
+      return ValueList{result};
+  return unknownOp();
+}
+
+template <Reading reading>
+Mapped resize(const ArithOp &x) {
+  return ValueList{x.write(x.as(reading, 0).cast(resultAs(x, reading)))};
+}
+
+Mapped truncate(const ArithOp &x) {
+  return ValueList{withPromises(x, [&](Reading reading, Overflow mode) {
+    return x.as(reading, 0).cast(resultAs(x, reading), mode);
+  })};
+}
+
+template <Reading reading>
+Mapped toFloat(const ArithOp &x) {
+  return ValueList{x.as(reading, 0).cast(x.resultElement())};
+}
+
+template <Reading reading>
+Mapped toInteger(const ArithOp &x) {
+  return ValueList{writeExact(
+      x, x[0].cast(resultAs(x, reading), x.importer.poisonMode()), reading)};
+}
+
+Mapped resizeFloat(const ArithOp &x) {
+  auto mode = x.op->getAttrOfType<arith::RoundingModeAttr>("roundingmode");
+  if (mode && mode.getValue() != arith::RoundingMode::to_nearest_even)
+    return unsupported("it does not round to nearest even");
+  return ValueList{x[0].cast(x.resultElement())};
+}
+
+Mapped bitcast(const ArithOp &x) {
+  return ValueList{x[0].bitcast(x.resultElement())};
+}
+
+ArithRule arithRule(StringRef name) {
+  static const llvm::StringMap<ArithRule> rules = {
+      {"arith.addf", direct<Add>},
+      {"arith.addi", wrapping<Add>},
+      {"arith.addui_extended", addExtended},
+      {"arith.andi", direct<BitAnd>},
+      {"arith.bitcast", bitcast},
+      {"arith.ceildivsi", divide<Div, kAsSigned, true>},
+      {"arith.ceildivui", divide<Div, kAsUnsigned, true>},
+      {"arith.cmpf", compareFloats},
+      {"arith.cmpi", compareIntegers},
+      {"arith.divf", direct<Div>},
+      {"arith.divsi", divide<Div, kAsSigned>},
+      {"arith.divui", divide<Div, kAsUnsigned>},
+      {"arith.extf", resizeFloat},
+      {"arith.extsi", resize<kAsSigned>},
+      {"arith.extui", resize<kAsUnsigned>},
+      {"arith.floordivsi", divide<FloorDiv, kAsSigned>},
+      {"arith.fptosi", toInteger<kAsSigned>},
+      {"arith.fptoui", toInteger<kAsUnsigned>},
+      {"arith.index_cast", resize<kAsSigned>},
+      {"arith.index_castui", resize<kAsUnsigned>},
+      {"arith.maximumf", direct<Max>},
+      {"arith.maxnumf", binary<expand::maxNumber>},
+      {"arith.maxsi", onIntegers<Max, kAsSigned>},
+      {"arith.maxui", onIntegers<Max, kAsUnsigned>},
+      {"arith.minimumf", direct<Min>},
+      {"arith.minnumf", binary<expand::minNumber>},
+      {"arith.minsi", onIntegers<Min, kAsSigned>},
+      {"arith.minui", onIntegers<Min, kAsUnsigned>},
+      {"arith.mulf", direct<Mul>},
+      {"arith.muli", wrapping<Mul>},
+      {"arith.mulsi_extended", multiplyExtended<kAsSigned>},
+      {"arith.mului_extended", multiplyExtended<kAsUnsigned>},
+      {"arith.negf", direct<Neg>},
+      {"arith.ori", direct<BitOr>},
+      {"arith.remf", direct<Rem>},
+      {"arith.remsi", onIntegers<Rem, kAsSigned>},
+      {"arith.remui", onIntegers<Rem, kAsUnsigned>},
+      {"arith.select", direct<Select>},
+      {"arith.shli", shiftLeft},
+      {"arith.shrsi", shiftRight<kAsSigned>},
+      {"arith.shrui", shiftRight<kAsUnsigned>},
+      {"arith.sitofp", toFloat<kAsSigned>},
+      {"arith.subf", direct<Sub>},
+      {"arith.subi", wrapping<Sub>},
+      {"arith.truncf", resizeFloat},
+      {"arith.trunci", truncate},
+      {"arith.uitofp", toFloat<kAsUnsigned>},
+      {"arith.xori", direct<BitXor>},
+  };
+  return rules.lookup(name);
+}
+
+void checkFastMath(const ArithOp &x, ValueRange values) {
+  auto flags = x.op->getAttrOfType<arith::FastMathFlagsAttr>("fastmath");
+  for (Value value : flags ? values : ValueRange()) {
+    Expr number(x.importer, value);
+    if (!number.is(kFloats))
+      continue;
+    if (bitEnumContainsAll(flags.getValue(), arith::FastMathFlags::nnan))
+      x.undefinedWhere(number.apply(IsNan), "an op with nnan meets a NaN");
+    if (bitEnumContainsAll(flags.getValue(), arith::FastMathFlags::ninf))
+      x.undefinedWhere(number.apply(IsInf),
+                       "an op with ninf meets an infinity");
+  }
+}
+
+class ArithMapping final : public BuiltinMapping {
+  Mapped build(Importer &importer, Operation *op,
+               ValueRange operands) const override {
+    PLEAT_TRY(checkTypes(op->getResultTypes()));
+    PLEAT_TRY(checkTypes(op->getOperandTypes()));
+    StringRef name = op->getName().getStringRef();
+    ArithRule rule =
+        name.starts_with("math.") ? mathRule(name) : arithRule(name);
+    if (!rule)
+      return unknownOp();
+    ArithOp x(importer, op, operands);
+    x.requireEqualShapes();
+    PLEAT_TRY_ASSIGN(ValueList results, rule(x));
+    checkFastMath(x, operands);
+    checkFastMath(x, results);
+    return results;
+  }
+};
+
+} // namespace
+
+const Mapping &arithMapping() {
+  static const ArithMapping mapping;
+  return mapping;
+}
+
+} // namespace pleat

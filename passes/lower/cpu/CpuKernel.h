@@ -1,0 +1,16 @@
+#ifndef PLEAT_PASSES_LOWER_CPU_CPUKERNEL_H
+#define PLEAT_PASSES_LOWER_CPU_CPUKERNEL_H
+
+#include "passes/lower/kernels/Kernel.h"
+
+namespace pleat {
+
+/// Makes each kernel a `linalg.generic`, which the next stage turns into loops.
+///
+/// That loop only notes that some element faulted or needed a rare path. A
+/// second loop then redoes the work with care, or finds the first fault.
+const KernelTarget &cpuTarget();
+
+} // namespace pleat
+
+#endif // PLEAT_PASSES_LOWER_CPU_CPUKERNEL_H

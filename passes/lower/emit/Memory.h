@@ -1,0 +1,52 @@
+// The memory behind views, and their elements.
+#ifndef PLEAT_PASSES_LOWER_EMIT_MEMORY_H
+#define PLEAT_PASSES_LOWER_EMIT_MEMORY_H
+
+#include "passes/lower/emit/Status.h"
+#include "passes/lower/emit/View.h"
+
+namespace pleat {
+
+class Memory {
+public:
+  Memory(ArithTracer &emit, Status &status) : emit(emit), status(status) {}
+
+  // Allocate and free only outside of `Status::ifRunning`.
+
+  View allocate(ElementType type, const Indices &sizes,
+                bool mayUseStack = true);
+  /// Uses `destination`, a flat memref, if it is large enough. Either way the
+  /// memory is the caller's to free.
+  View allocateResult(ElementType type, const Indices &sizes,
+                      mlir::Value destination);
+  View adopt(ElementType type, mlir::Value memref, Buffer::Owner owner);
+  void freeDeadBuffers();
+
+  /// `view` if it is dense, or whole; else a copy, which is both.
+  View makeDense(const View &view);
+  View makeWhole(const View &view);
+  View copyOf(const View &view, bool mayUseStack = true);
+  /// Converts the elements if the types differ.
+  void copy(const View &from, const View &to);
+  /// The same elements in row-major order. It copies them only if it must.
+  View reshape(const View &view, const Indices &sizes);
+
+  /// Gives 0 after a fault, when the memory may be missing.
+  Symbol loadIfRunning(const View &view, const Indices &index);
+
+private:
+  std::shared_ptr<Buffer> track(mlir::Value memref, Index count,
+                                Buffer::Owner owner);
+  Count checkedCount(ElementType type, const Indices &sizes);
+  void checkAllocated(const View &view, Index count);
+
+  ArithTracer &emit;
+  Status &status;
+  llvm::SmallVector<Buffer> dead;
+  llvm::DenseMap<mlir::Type, llvm::SmallVector<mlir::Value>> spareSlots;
+  int64_t stackBytes = 0;
+};
+
+} // namespace pleat
+
+#endif // PLEAT_PASSES_LOWER_EMIT_MEMORY_H

@@ -1,0 +1,26 @@
+// Other dialects' float ops that LLVM would get wrong, or would need a library
+// for: `arith.truncf` with a rounding mode, all arithmetic on 16-bit floats,
+// and the minimum and maximum of scalars.
+#ifndef PLEAT_PASSES_LOWER_FOREIGN_FOREIGNFLOATS_H
+#define PLEAT_PASSES_LOWER_FOREIGN_FOREIGNFLOATS_H
+
+#include "passes/lower/emit/ArithTracer.h"
+
+namespace pleat {
+
+/// Whether `type` is `f16` or `bf16`, or has such elements.
+bool isHalf(mlir::Type type);
+
+/// Whether `op` is of the first two kinds, which vectors need expanded too.
+bool needsFloatExpansion(mlir::Operation *op);
+
+/// Replaces each such op on scalars, in the function that `emit` builds into.
+void expandForeignFloats(ArithTracer &emit);
+
+/// Whether the module only moves its 16-bit floats, so that integers can stand
+/// for them. Some targets need a library even to move a `bf16`.
+bool onlyMovesHalves(mlir::ModuleOp module);
+
+} // namespace pleat
+
+#endif // PLEAT_PASSES_LOWER_FOREIGN_FOREIGNFLOATS_H

@@ -1,0 +1,168 @@
+// Rewrites other dialects' ops into the fewer forms that `lowerToLinalg` takes.
+#include "passes/lower/Stages.h"
+#include "passes/lower/foreign/Divisions.h"
+#include "passes/lower/foreign/ForeignFloats.h"
+
+#include "mlir/Conversion/AffineToStandard/AffineToStandard.h"
+#include "mlir/Dialect/Affine/IR/AffineOps.h"
+#include "mlir/Dialect/Affine/Transforms/Transforms.h"
+#include "mlir/Dialect/Linalg/Transforms/Transforms.h"
+#include "mlir/Dialect/SCF/IR/SCF.h"
+#include "mlir/Dialect/Utils/IndexingUtils.h"
+#include "mlir/Dialect/Vector/IR/VectorOps.h"
+#include "mlir/Transforms/DialectConversion.h"
+
+using namespace mlir;
+
+namespace pleat {
+namespace {
+
+bool isAffine(Operation *op) {
+  return isa_and_present<affine::AffineDialect>(op->getDialect());
+}
+
+bool isElementwiseOnTensors(Operation *op) {
+  return OpTrait::hasElementwiseMappableTraits(op) &&
+         llvm::any_of(op->getOperandTypes(), llvm::IsaPred<RankedTensorType>);
+}
+
+/// An `affine` op may hide a division, which has to be guarded.
+LogicalResult convertToArithAndLinalg(ModuleOp module) {
+  SmallVector<Operation *> ops;
+  module.walk<WalkOrder::PreOrder>([&](Operation *op) {
+    if (!isAffine(op) && !isElementwiseOnTensors(op))
+      return WalkResult::advance();
+    ops.push_back(op);
+    return WalkResult::skip();
+  });
+  if (ops.empty())
+    return success();
+
+  MLIRContext *context = module.getContext();
+  RewritePatternSet patterns(context);
+  affine::populateAffineExpandIndexOpsPatterns(patterns);
+  populateAffineToStdConversionPatterns(patterns);
+  populateAffineToVectorConversionPatterns(patterns);
+  linalg::populateElementwiseToLinalgConversionPatterns(patterns);
+  ConversionTarget target(*context);
+  target.markUnknownOpDynamicallyLegal([](Operation *op) {
+    return !isAffine(op) && !isElementwiseOnTensors(op);
+  });
+  // Some of upstream's folders crash on a constant such as a zero divisor, even
+  // in a branch that never runs.
+  ConversionConfig config;
+  config.foldingMode = DialectConversionFoldingMode::Never;
+  return applyPartialConversion(ops, target, std::move(patterns), config);
+}
+
+bool isFixedVector(Type type) {
+  auto vector = dyn_cast<VectorType>(type);
+  return vector && !vector.isScalable();
+}
+
+using Position = SmallVector<OpFoldResult>;
+using Carried = SmallVector<Value>;
+
+/// Visits each element of a vector in order, from element `first` of each row.
+/// The last axis is a loop, which keeps the code small. The others are
+/// unrolled, since only the last takes a position that is known at run time.
+Carried
+forEachElement(ImplicitLocOpBuilder &builder, VectorType type, int64_t first,
+               Carried carried,
+               function_ref<Carried(const Position &, ValueRange)> body) {
+  if (type.getRank() == 0)
+    return body({}, carried);
+  ArrayRef<int64_t> rows = type.getShape().drop_back();
+  Value begin = arith::ConstantIndexOp::create(builder, first);
+  Value end = arith::ConstantIndexOp::create(builder, type.getShape().back());
+  Value step = arith::ConstantIndexOp::create(builder, 1);
+  for (int64_t row = 0; row < ShapedType::getNumElements(rows); ++row) {
+    Position position = getAsIndexOpFoldResult(
+        builder.getContext(), delinearize(row, computeStrides(rows)));
+    auto loop = scf::ForOp::create(builder, begin, end, step, carried);
+    OpBuilder::InsertionGuard guard(builder);
+    builder.setInsertionPointToEnd(loop.getBody());
+    position.push_back(loop.getInductionVar());
+    scf::YieldOp::create(builder, body(position, loop.getRegionIterArgs()));
+    carried = loop.getResults();
+  }
+  return carried;
+}
+
+/// Replaces an elementwise op on vectors by an op named `name` on each element.
+void scalarize(Operation *op, StringRef name) {
+  ImplicitLocOpBuilder builder(op->getLoc(), op);
+  SmallVector<Type> elementTypes;
+  Carried zeros;
+  for (Type type : op->getResultTypes()) {
+    elementTypes.push_back(getElementTypeOrSelf(type));
+    zeros.push_back(
+        arith::ConstantOp::create(builder, builder.getZeroAttr(type)));
+  }
+  auto computeElement = [&](const Position &position, ValueRange results) {
+    SmallVector<Value> elements;
+    for (Value operand : op->getOperands())
+      elements.push_back(vector::ExtractOp::create(builder, operand, position));
+    OperationState state(op->getLoc(), name, elements, elementTypes,
+                         op->getAttrs());
+    Operation *scalar = builder.OpBuilder::create(state);
+    Carried next;
+    for (auto [result, element] : llvm::zip(results, scalar->getResults()))
+      next.push_back(
+          vector::InsertOp::create(builder, element, result, position));
+    return next;
+  };
+  auto type = cast<VectorType>(op->getResult(0).getType());
+  op->replaceAllUsesWith(
+      forEachElement(builder, type, 0, zeros, computeElement));
+  op->erase();
+}
+
+void scalarizeReduction(vector::ReductionOp op) {
+  VectorType type = op.getSourceVectorType();
+  if (type.getRank() != 1)
+    return;
+  ImplicitLocOpBuilder builder(op.getLoc(), op);
+  auto addElement = [&](const Position &position, ValueRange total) {
+    Value element =
+        vector::ExtractOp::create(builder, op.getVector(), position);
+    return Carried{vector::makeArithReduction(
+        builder, op.getLoc(), op.getKind(), element, total.front())};
+  };
+  Value initial = op.getAcc();
+  int64_t first = initial ? 0 : 1;
+  if (!initial)
+    initial = vector::ExtractOp::create(builder, op.getVector(), 0);
+  op->replaceAllUsesWith(
+      forEachElement(builder, type, first, {initial}, addElement));
+  op.erase();
+}
+
+/// `lowerToLinalg` guards divisions and expands float ops only on scalars.
+void scalarizeVectorOps(ModuleOp module) {
+  module.walk([](Operation *op) {
+    // A mask's region must hold just the one op.
+    if (op->getNumOperands() == 0 || !isFixedVector(op->getOperandTypes()[0]) ||
+        isa<vector::MaskOp>(op->getParentOp()))
+      return;
+    if (isRiskyDivision(op) || needsFloatExpansion(op))
+      return scalarize(op, op->getName().getStringRef());
+    if (!isHalf(op->getOperandTypes()[0]))
+      return;
+    if (isa<vector::FMAOp>(op))
+      scalarize(op, "math.fma");
+    else if (auto reduction = dyn_cast<vector::ReductionOp>(op))
+      scalarizeReduction(reduction);
+  });
+}
+
+} // namespace
+
+LogicalResult prepareForeignOps(ModuleOp module) {
+  if (failed(convertToArithAndLinalg(module)))
+    return failure();
+  scalarizeVectorOps(module);
+  return success();
+}
+
+} // namespace pleat

@@ -1,0 +1,242 @@
+#include "passes/lower/kernels/Fusion.h"
+
+#include "semantics/shapes/ShapeRules.h"
+
+using namespace mlir;
+
+namespace pleat {
+namespace {
+
+/// LLVM's time on one loop grows faster than the loop does. These keep the
+/// whole compile linear in the number of ops.
+constexpr size_t kMaxMembers = 128;
+constexpr int kMaxCost = 2000;
+
+constexpr int kLookupCost = 16;
+
+/// The operands that are read element by element: all but a table.
+OperandRange elementOperandsOf(Operation *op) {
+  return op->getOperands().drop_front(isa<LookupOp>(op) ? 1 : 0);
+}
+
+/// Whether two shapes differ only in what their `?` turn out to be.
+bool looksAlike(const Indices &a, const Indices &b) {
+  return llvm::equal(a, b, [](const Index &x, const Index &y) {
+    return literalOf(x) == literalOf(y);
+  });
+}
+
+} // namespace
+
+bool Fusion::takes(Operation *op) { return isa<ElementwiseOp, LookupOp>(op); }
+
+Indices Fusion::resultSizes(Operation *op) {
+  auto finishEarlierFaults = [&] { finishFaultingGroup(); };
+  cx.status.beforeNextCheck = finishEarlierFaults;
+  Indices sizes;
+  for (Value operand : elementOperandsOf(op)) {
+    // Finishing a group moves the views.
+    Indices next = values[operand].sizes;
+    sizes = broadcastShapes(cx.status, sizes, next);
+  }
+  sizes = *meetShapes(cx.status, sizes, *shapeOf(op->getResult(0).getType()));
+  cx.status.beforeNextCheck = nullptr;
+  return sizes;
+}
+
+OpFacts Fusion::factsOf(Operation *op) {
+  if (isa<LookupOp>(op))
+    return {.cost = kLookupCost};
+  SmallVector<std::optional<Element>, kMaxArity> literals;
+  for (Value operand : op->getOperands()) {
+    const std::optional<Symbol> &uniform = values[operand].uniform;
+    literals.push_back(uniform && uniform->isLiteral()
+                           ? std::optional(uniform->literal)
+                           : std::nullopt);
+  }
+  return pleat::factsOf(typedOpOf(op), literals);
+}
+
+/// Leaves the operands to the caller.
+Kernel::Step Fusion::stepOf(Operation *op) {
+  if (auto lookup = dyn_cast<LookupOp>(op))
+    return {Kernel::Lookup{values[lookup.getTable()]}, {}, op->getLoc()};
+  return {typedOpOf(op), {}, op->getLoc()};
+}
+
+/// For an op whose operands are each one value for all elements.
+void Fusion::emitAsScalar(Operation *op, const Indices &sizes, bool canFault) {
+  Kernel kernel{.steps = {stepOf(op)}};
+  Symbols inputs;
+  for (Value operand : elementOperandsOf(op)) {
+    finish(operand);
+    const View &view = values[operand];
+    kernel.steps.front().operands.push_back(inputs.size());
+    inputs.push_back(
+        view.uniform ? *view.uniform
+                     : cx.memory.loadIfRunning(view, Indices(view.rank(), 0)));
+  }
+  if (canFault)
+    finishFaultingGroup();
+  auto checkFaults = [&](const Kernel::Step &step, const Symbols &operands,
+                         const TracedMachine &machine) {
+    for (const auto &fault : machine.faults)
+      cx.status.check(fault.holds & !isEmpty(sizes), fault.kind,
+                      [&](Holes &holes) {
+                        return describeFault(holes, fault.kind, step, operands,
+                                             Indices(sizes.size(), 0));
+                      });
+  };
+  auto compute = [&] {
+    return Symbols{
+        kernel.trace(cx.emit, inputs, RarePaths::Take, checkFaults).back()};
+  };
+  Value result = op->getResult(0);
+  // A table is in memory, which may be missing after a fault.
+  Symbols element =
+      isa<LookupOp>(op)
+          ? cx.status.ifRunning(*elementTypeOf(result.getType()), compute)
+          : compute();
+  values.define(result, View::of(element.front(), sizes));
+}
+
+bool Fusion::canAbsorb(const Group &group, const Group &producer,
+                       Operation *user) {
+  if (group.members.size() + producer.members.size() > kMaxMembers ||
+      group.facts.cost + producer.facts.cost > kMaxCost)
+    return false;
+  if (cx.status.isSame(group.sizes, producer.sizes))
+    return true;
+  // The shapes almost surely agree. If they do not, computing an element again
+  // for each repeat is still right, as long as it is never stored or checked.
+  return looksAlike(group.sizes, producer.sizes) && !producer.facts.canFault &&
+         llvm::all_of(producer.members, [&](Operation *member) {
+           return llvm::all_of(member->getUses(), [&](OpOperand &use) {
+             return use.getOwner() == user || !values.readsElements(use) ||
+                    llvm::is_contained(producer.members, use.getOwner());
+           });
+         });
+}
+
+void Fusion::absorb(GroupRef group, GroupRef producer) {
+  for (Operation *member : producer->members)
+    groupOf[member->getResult(0)] = group;
+  group->members.append(producer->members);
+  group->facts.canFault |= producer->facts.canFault;
+  group->facts.hasRarePath |= producer->facts.hasRarePath;
+  group->facts.cost += producer->facts.cost;
+  if (faulting == producer)
+    faulting = group;
+  open.erase(producer);
+}
+
+void Fusion::add(Operation *op) {
+  Value result = op->getResult(0);
+  Indices sizes = resultSizes(op);
+  View planned{*elementTypeOf(result.getType()), sizes};
+  if (!values.mustCompute(op)) {
+    values.define(result, planned);
+    return values.release(op);
+  }
+
+  if (auto lookup = dyn_cast<LookupOp>(op))
+    finish(lookup.getTable());
+  OperandRange operands = elementOperandsOf(op);
+  OpFacts facts = factsOf(op);
+  if (llvm::all_of(operands, [&](Value operand) {
+        return values[operand].uniform || values[operand].isOneElement();
+      })) {
+    emitAsScalar(op, sizes, facts.canFault);
+    return values.release(op);
+  }
+
+  auto group = open.insert(open.end(), {sizes, {op}, facts});
+  auto join = [&](GroupRef other) {
+    if (canAbsorb(*group, *other, op))
+      absorb(group, other);
+    else
+      close(other);
+  };
+  if (facts.canFault && faulting)
+    join(*faulting);
+  for (Value operand : operands)
+    if (auto producer = groupOf.find(operand);
+        producer != groupOf.end() && producer->second != group)
+      join(producer->second);
+  if (group->facts.canFault)
+    faulting = group;
+  groupOf[result] = group;
+  values.define(result, planned);
+}
+
+void Fusion::emitKernel(const Group &group) {
+  Kernel kernel{.sizes = group.sizes, .facts = group.facts};
+  DenseSet<Operation *> members(group.members.begin(), group.members.end());
+  DenseMap<Value, Kernel::ElementId> elements;
+  auto number = [&](Value value) {
+    return elements.try_emplace(value, elements.size()).second;
+  };
+  for (Operation *op : group.members) {
+    for (Value operand : elementOperandsOf(op)) {
+      if (members.contains(operand.getDefiningOp()) || !number(operand))
+        continue;
+      const View &view = values[operand];
+      kernel.inputs.push_back(view.remap(
+          group.sizes, broadcastMap(cx.status, view.sizes, group.sizes)));
+    }
+  }
+
+  auto isReadOutside = [&](OpOperand &use) {
+    return !members.contains(use.getOwner()) && values.readsElements(use);
+  };
+  SmallVector<Value> outputs;
+  cx.emit.setLoc(group.members.back()->getLoc());
+  for (Operation *op : group.members) {
+    Kernel::Step &step = kernel.steps.emplace_back(stepOf(op));
+    for (Value operand : elementOperandsOf(op))
+      step.operands.push_back(elements.at(operand));
+    Value result = op->getResult(0);
+    number(result);
+    if (llvm::none_of(result.getUses(), isReadOutside))
+      continue;
+    outputs.push_back(result);
+    kernel.results.push_back(elements.at(result));
+    kernel.outputs.push_back(values.allocateFor(result, group.sizes));
+  }
+  cx.target.emitKernel(cx, kernel);
+  for (auto [output, view] : llvm::zip_equal(outputs, kernel.outputs))
+    values.define(output, std::move(view));
+}
+
+void Fusion::close(GroupRef group) {
+  if (faulting == group)
+    faulting.reset();
+  llvm::sort(group->members,
+             [](Operation *a, Operation *b) { return a->isBeforeInBlock(b); });
+  Location location = cx.emit.getLoc();
+  emitKernel(*group);
+  for (Operation *member : group->members) {
+    groupOf.erase(member->getResult(0));
+    values.release(member);
+  }
+  open.erase(group);
+  cx.memory.freeDeadBuffers();
+  cx.emit.setLoc(location);
+}
+
+void Fusion::finish(Value value) {
+  if (auto group = groupOf.find(value); group != groupOf.end())
+    close(group->second);
+}
+
+void Fusion::finishFaultingGroup() {
+  if (faulting)
+    close(*faulting);
+}
+
+void Fusion::finishAll() {
+  while (!open.empty())
+    close(open.begin());
+}
+
+} // namespace pleat

@@ -1,0 +1,240 @@
+// Constants, and the ops that have a definition in lib/semantics/structured.
+#include "dialect/Constants.h"
+#include "passes/lower/emit/Elements.h"
+#include "passes/lower/ops/Lowerings.h"
+#include "semantics/Errors.h"
+#include "semantics/formulas/Indexing.h"
+#include "semantics/machines/Trace.h"
+#include "semantics/shapes/ShapeRules.h"
+
+using namespace mlir;
+
+namespace pleat {
+namespace {
+
+/// Emits the steps of one op's meaning, on views. If nothing needs the op's
+/// elements, the views have none.
+class ViewMachine final : public TensorMachine {
+public:
+  ViewMachine(LoweringContext &cx, Operation *op)
+      : cx(cx), result(op->getResult(0)), computes(cx.values.mustCompute(op)) {}
+
+  /// `isWritable` says that nothing else can see its buffer change.
+  TensorId add(View view, bool isWritable = false) {
+    if (isWritable)
+      writable.insert(views.size());
+    views.push_back(std::move(view));
+    return views.size() - 1;
+  }
+
+  TensorId remap(TensorId x, const Indices &shape,
+                 const IndexMap &map) override {
+    return add(views[x].remap(shape, map));
+  }
+
+  TensorId reshape(TensorId x, const Indices &shape) override {
+    return add(cx.memory.reshape(views[x], shape));
+  }
+
+  TensorId convert(TensorId x, ElementType type) override {
+    if (!computes)
+      return add({type, views[x].sizes});
+    View converted = cx.memory.allocate(type, views[x].sizes);
+    cx.memory.copy(views[x], converted);
+    return add(converted);
+  }
+
+  TensorId take(TensorId x, TensorId indices, int64_t axis,
+                const Indices &shape) override {
+    View taken = allocateIfNeeded(views[x].type, shape);
+    if (computes)
+      gather(views[x], views[indices], axis, taken);
+    return add(taken);
+  }
+
+  TensorId assemble(ElementType type, const Indices &shape,
+                    std::optional<TensorId> base,
+                    std::span<const Placement> pieces) override {
+    if (!computes)
+      return add({type, shape});
+    bool isInPlace = base && writable.contains(*base);
+    View whole = isInPlace ? views[*base] : allocateIfNeeded(type, shape);
+    if (base && !isInPlace)
+      cx.memory.copy(views[*base], whole);
+    for (const auto &[piece, start] : pieces)
+      cx.memory.copy(views[piece], whole.window(start, views[piece].sizes));
+    whole.sizes = shape;
+    return add(whole);
+  }
+
+  TensorId iota(const TypedOp &cast, const Indices &shape,
+                int64_t axis) override {
+    if (!computes)
+      return add({cast.result, shape});
+    Indices lineSizes(shape.size(), 1);
+    lineSizes[axis] = select(isEmpty(shape), 0, shape[axis]);
+    View line = cx.memory.allocate(cast.result, lineSizes);
+    auto storePosition = [&](const Indices &index) {
+      TracedMachine machine(cx.emit, RarePaths::Take);
+      store(cx.emit, trace(machine, cast, {&index[axis].rep, 1}), line, index);
+      for (const auto &fault : machine.faults)
+        cx.status.check(fault.holds, fault.kind, [&](Holes &holes) {
+          return wording::elementFault(fault.kind, cast, {holes(index[axis])}) +
+                 wording::atIndex(holes.each(index));
+        });
+    };
+    cx.status.ifRunning([&] { cx.status.forEach(lineSizes, storePosition); });
+    line.sizes[axis] = shape[axis];
+    return add(line.remap(shape, broadcastMap(cx.status, line.sizes, shape)));
+  }
+
+  TensorId list(const Indices &values) override {
+    Symbols elements;
+    for (const Index &value : values)
+      elements.push_back(value.rep);
+    return add(fromElements(cx, result, {std::ssize(values)}, elements));
+  }
+
+  std::vector<View> views;
+
+private:
+  View allocateIfNeeded(ElementType type, const Indices &shape) {
+    return cx.values.needsElements(result)
+               ? cx.values.allocateFor(result, shape)
+               : View{type, shape};
+  }
+
+  /// Checks the indices, and fills `taken` if it has memory.
+  void gather(const View &source, const View &indices, int64_t axis,
+              const View &taken) {
+    const auto *split = taken.sizes.begin() + axis + indices.rank();
+    Indices outerSizes(taken.sizes.begin(), split);
+    Indices innerSizes(split, taken.sizes.end());
+    const Index &extent = source.sizes[axis];
+    auto copyRun = [&](const Indices &outer) {
+      Symbol index =
+          load(cx.emit, indices, {outer.begin() + axis, outer.end()});
+      auto found = formula::gatherPosition(toIndex(cx.emit, index), extent);
+      cx.status.check(
+          !found.inRange, FaultKind::IndexOutOfRange, [&](Holes &holes) {
+            Indices place = outer;
+            place.resize(taken.rank(), 0);
+            return wording::indexOutOfRange(holes(index), axis, holes(extent)) +
+                   wording::atIndex(holes.each(place));
+          });
+      auto copyElement = [&](const Indices &inner) {
+        Indices from(outer.begin(), outer.begin() + axis);
+        from.push_back(found.position);
+        from.insert(from.end(), inner.begin(), inner.end());
+        Indices to = outer;
+        to.insert(to.end(), inner.begin(), inner.end());
+        store(cx.emit, load(cx.emit, source, from), taken, to);
+      };
+      if (taken.buffer)
+        cx.status.ifRunning(
+            [&] { cx.status.forEach(innerSizes, copyElement); });
+    };
+    // With no element to fill, no index is used.
+    cx.status.ifRunning([&] {
+      cx.status.onlyIf(!isEmpty(innerSizes),
+                       [&] { cx.status.forEach(outerSizes, copyRun); });
+    });
+  }
+
+  LoweringContext &cx;
+  Value result;
+  bool computes;
+  llvm::SmallDenseSet<TensorId> writable;
+};
+
+/// The length that the op's lists must have, by its types.
+int64_t boundsLengthOf(Operation *op, const StructuredOp &definition) {
+  SymbolicChecker types;
+  std::vector<Operand> operands;
+  for (Type type : op->getOperandTypes())
+    operands.push_back({types.indicesOf(*shapeOf(type))});
+  return definition.boundsLength(
+      operands, std::ssize(*shapeOf(op->getResult(0).getType())));
+}
+
+} // namespace
+
+void lowerConstant(LoweringContext &cx, Operation *op, TypedAttr attribute) {
+  absl::StatusOr<Constant> constant = readConstant(attribute);
+  if (!constant.ok())
+    return cx.refuse(op, messageOf(constant.status()));
+  Indices sizes(constant->shape.begin(), constant->shape.end());
+  Value result = op->getResult(0);
+  if (constant->splat || constant->count() <= 1 ||
+      !cx.values.needsElements(result)) {
+    Element value =
+        constant->count() == 0 ? Element{constant->type} : constant->at(0);
+    return cx.values.define(result, View::of(Symbol::of(value), sizes));
+  }
+  memref::GlobalOp global = cx.emit.globals.constant(
+      attribute.getAsOpaquePointer(), constant->type, constant->data,
+      constant->count(), dyn_cast<DenseResourceElementsAttr>(attribute));
+  Value memory =
+      memref::GetGlobalOp::create(cx.emit, global.getType(), global.getName());
+  View flat = cx.memory.adopt(constant->type, memory, Buffer::Owner::Other);
+  cx.values.define(result, View::dense(constant->type, sizes, flat.buffer));
+}
+
+Indices readList(LoweringContext &cx, Value list, int64_t length) {
+  const View &view = cx.values[list];
+  checkEqualShapes(cx.status, view.sizes, {length});
+  Symbols known = cx.smallValues.elementsOf(list);
+  Indices entries;
+  for (int64_t i = 0; i < length; ++i) {
+    bool isKnown = i < std::ssize(known) && known[i].isLiteral();
+    entries.push_back(toIndex(
+        cx.emit, isKnown ? known[i] : cx.memory.loadIfRunning(view, {i})));
+  }
+  return entries;
+}
+
+View fromElements(LoweringContext &cx, Value result, const Indices &sizes,
+                  const Symbols &elements) {
+  if (!elements.empty() && llvm::all_equal(elements))
+    return View::of(elements.front(), sizes);
+  View view = cx.values.allocateFor(result, sizes);
+  View flat = View::dense(view.type, {std::ssize(elements)}, view.buffer);
+  cx.status.ifRunning([&] {
+    for (int64_t i = 0; i < std::ssize(elements); ++i)
+      store(cx.emit, elements[i], flat, {i});
+  });
+  return view;
+}
+
+void lowerStructured(LoweringContext &cx, Operation *op,
+                     const StructuredOp &definition) {
+  ViewMachine machine(cx, op);
+  std::vector<Operand> operands;
+  for (auto [i, value] : llvm::enumerate(op->getOperands())) {
+    if (definition.roleOf(i) == Role::Bounds) {
+      int64_t length = staticCountOf(value.getType())
+                           .value_or(boundsLengthOf(op, definition));
+      operands.push_back({Indices{length}, readList(cx, value, length)});
+      continue;
+    }
+    const View &view = cx.values[value];
+    TensorId tensor = cx.values.mustCompute(op)
+                          ? machine.add(view, cx.values.isLastUser(op, value))
+                          : machine.add({view.type, view.sizes});
+    operands.push_back({view.sizes, {}, tensor});
+  }
+
+  Value result = op->getResult(0);
+  absl::StatusOr<MaybeIndices> found =
+      definition.resultShape(cx.status, operands);
+  absl::StatusOr<Indices> sizes =
+      found.ok() ? meetShapes(cx.status, **found, *shapeOf(result.getType()))
+                 : found.status();
+  if (!sizes.ok())
+    return cx.refuse(op, messageOf(sizes.status()));
+  TensorId tensor = definition.apply(
+      {machine, cx.status, operands, *elementTypeOf(result.getType()), *sizes});
+  cx.values.define(result, machine.views[tensor]);
+}
+
+} // namespace pleat

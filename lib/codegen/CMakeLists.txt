@@ -9,6 +9,10 @@ pleat_library(PleatCodegen MLIR
     Translate.cpp
   LINK PleatPasses TBB::tbb ${CMAKE_DL_LIBS})
 
+# These use LLVM's namespace, and the others MLIR's.
+set_source_files_properties(Avx512.cpp Optimize.cpp Streaming.cpp
+  PROPERTIES UNITY_GROUP llvm)
+
 add_subdirectory(object)
 
 # ThreadSanitizer can see neither how oneTBB orders its tasks nor the generated

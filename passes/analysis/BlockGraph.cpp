@@ -83,7 +83,7 @@ void BlockGraphAnalysis::followEdges(Block *block) {
 
 bool BlockGraphAnalysis::tryLoop(const CFGLoop &found, Edge entry) {
   if (!entry.isUnderstood() ||
-      !analysis.constantInputs(ValueList(entry.operands()), true))
+      !analysis.constantInputs(ValueList(entry.operands())))
     return false;
   SmallVector<Block *> blocks(found.getBlocks());
   llvm::sort(blocks,
@@ -91,7 +91,7 @@ bool BlockGraphAnalysis::tryLoop(const CFGLoop &found, Edge entry) {
   BlockLoop loop(blocks);
   SetVector<Value> used(loop.captured.begin(), loop.captured.end());
   used.insert_range(entry.operands());
-  auto inputs = analysis.constantInputs(used.getArrayRef(), true);
+  auto inputs = analysis.constantInputs(used.getArrayRef());
   if (!inputs)
     return false;
 

@@ -237,9 +237,8 @@ bool ConstantAnalysis::tryBranch(Operation *op) {
   return true;
 }
 
-/// With `takesBlanks`, a `tensor.empty` counts as a constant.
 std::optional<ConstantAnalysis::Inputs>
-ConstantAnalysis::constantInputs(ArrayRef<Value> values, bool takesBlanks) {
+ConstantAnalysis::constantInputs(ArrayRef<Value> values) {
   Inputs inputs;
   for (Value value : values) {
     Operation *op = value.getDefiningOp();
@@ -253,8 +252,8 @@ ConstantAnalysis::constantInputs(ArrayRef<Value> values, bool takesBlanks) {
       inputs.obstacle.Update(unreadable[value]);
     } else if (!op || !isBlank(op) || op->getNumOperands() != 0) {
       return std::nullopt;
-    } else if (!takesBlanks) {
-      inputs.obstacle.Update(unsupported("it reads an undefined value"));
+    } else {
+      inputs.hasBlank = true;
     }
   }
   return inputs;
@@ -289,10 +288,10 @@ bool ConstantAnalysis::tryFold(Operation *op) {
   if (!mayBeFolded(op) || (hasControlFlow && isInDeadCode))
     return false;
   // Finding what its regions capture takes longer than this.
-  if (hasControlFlow && !constantInputs(ValueList(op->getOperands()), true))
+  if (hasControlFlow && !constantInputs(ValueList(op->getOperands())))
     return false;
   SmallVector<Value> read = inputsOf(op);
-  std::optional<Inputs> inputs = constantInputs(read, hasControlFlow);
+  std::optional<Inputs> inputs = constantInputs(read);
   if (!inputs)
     return false;
   // An operand that is not read is still needed if the op is left.
@@ -303,6 +302,11 @@ bool ConstantAnalysis::tryFold(Operation *op) {
           inputs->facts.push_back(known->fact);
 
   absl::Status status = checkSource(op);
+  // A mapping says better which operands an op reads, if the op has one.
+  if (status.ok() && inputs->hasBlank && !hasControlFlow && !isValueOp(op))
+    status = reader.checkMapping(op);
+  if (inputs->hasBlank && !hasControlFlow)
+    status.Update(unsupported("it reads an undefined value"));
   status.Update(inputs->obstacle);
   absl::StatusOr<Facts> results =
       !status.ok()

@@ -82,6 +82,8 @@ private:
     KnownValue origin;
     /// Set if one of them cannot be read.
     absl::Status obstacle;
+    /// One is a `tensor.empty`, which has no fact. A loop may start from one.
+    bool hasBlank = false;
   };
 
   void visitModule(mlir::ModuleOp module);
@@ -95,8 +97,7 @@ private:
   std::optional<unsigned> decide(mlir::Operation *op, bool &needsControlFlow);
   bool tryBranch(mlir::Operation *op);
   bool tryFold(mlir::Operation *op);
-  std::optional<Inputs> constantInputs(llvm::ArrayRef<mlir::Value> values,
-                                       bool takesBlanks);
+  std::optional<Inputs> constantInputs(llvm::ArrayRef<mlir::Value> values);
   [[nodiscard]] absl::Status checkSource(mlir::Operation *op) const;
   void refuse(mlir::Operation *op, const absl::Status &reason, bool hasInputs);
 

@@ -96,6 +96,17 @@ absl::StatusOr<TypedAttr> OpReader::storedValueOf(Operation *op) {
   return constantAttributeOf(results.front());
 }
 
+absl::Status OpReader::checkMapping(Operation *op) {
+  Block scratch;
+  importer.setInsertionPointToEnd(&scratch);
+  importer.values.clear();
+  for (Value input : inputsOf(op))
+    importer.values.map(input,
+                        scratch.addArgument(input.getType(), op->getLoc()));
+  absl::Status status = importer.import(op).status();
+  return status.ok() ? status : unsupported("{}", messageOf(status));
+}
+
 /// In place, an accessor means what its own dialect says: an index out of range
 /// is undefined, and no fault.
 bool OpReader::usesMapping(Operation *op) const {

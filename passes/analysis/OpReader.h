@@ -30,6 +30,9 @@ public:
   /// The attribute of an op that only holds a constant. Null for any other op.
   absl::StatusOr<mlir::TypedAttr> storedValueOf(mlir::Operation *op);
 
+  /// Fails if the op's mapping refuses it, whatever its inputs hold.
+  absl::Status checkMapping(mlir::Operation *op);
+
   /// Reads an op, whose `inputs` are the first parameters of `builder`.
   absl::StatusOr<Slots> read(RoutineBuilder &builder, mlir::Operation *op,
                              llvm::ArrayRef<mlir::Value> inputs);

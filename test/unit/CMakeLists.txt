@@ -10,6 +10,7 @@ function(pleat_unit_test name)
 endfunction()
 
 add_subdirectory(formulas)
+add_subdirectory(eval)
 add_subdirectory(api)
 add_subdirectory(codegen)
 add_subdirectory(import)

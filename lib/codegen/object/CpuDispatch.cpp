@@ -1,7 +1,9 @@
 #include "codegen/object/CpuDispatch.h"
 
-#include "codegen/object/Runtime.h"
+#include "codegen/object/Helpers.h"
 
+#include "llvm/IR/InlineAsm.h"
+#include "llvm/IR/Module.h"
 #include "llvm/Linker/Linker.h"
 
 using namespace llvm;
@@ -11,53 +13,69 @@ namespace {
 
 constexpr StringLiteral kFasterSuffix = ".faster";
 
-/// `cpuid` is slow in a virtual machine, so the answer is kept: 1 for no, 2 for
-/// yes. The masks are the features of `kFasterCpu`, and `xgetbv` tells whether
-/// the operating system saves the wide registers.
-constexpr StringLiteral kCpuTest = R"(
-%registers = type {i32, i32, i32, i32}
-@pleat.cpu = internal global i8 0
+enum class Register : uint8_t { Eax, Ebx, Ecx, Edx };
 
-define internal %registers @pleat.cpuid(i32 %leaf) nounwind {
-  %answer = call %registers asm sideeffect "cpuid",
-      "={ax},={bx},={cx},={dx},{ax},{cx}"(i32 %leaf, i32 0)
-  ret %registers %answer
+/// Some bits of what `cpuid` answers.
+struct Features {
+  uint32_t leaf;
+  Register word;
+  uint32_t mask;
+};
+
+// Together these are the features of `kFasterCpu`. The first says that the
+// others may be asked for.
+constexpr Features kAvxAndFma = {1, Register::Ecx, 0x38d83201};
+constexpr Features kAvx2AndBmi = {7, Register::Ebx, 0x128};
+constexpr Features kLzcnt = {0x80000001, Register::Ecx, 0x20};
+/// The bits by which `xgetbv` tells that the system saves the wide registers.
+constexpr uint32_t kSavedRegisters = 6;
+
+Value *lacksAny(HelperBuilder &b, Value *word, uint32_t mask) {
+  return b.CreateICmpNE(b.CreateAnd(word, mask), b.getInt32(mask));
 }
 
-define i1 @pleat.is_faster_cpu() nounwind {
-  %kept = load atomic i8, ptr @pleat.cpu monotonic, align 1
-  %isKnown = icmp ne i8 %kept, 0
-  br i1 %isKnown, label %known, label %basic
-known:
-  %isFaster = icmp eq i8 %kept, 2
-  ret i1 %isFaster
-basic:
-  %leaf1 = call %registers @pleat.cpuid(i32 1)
-  %ecx1 = extractvalue %registers %leaf1, 2
-  %avxFma = and i32 %ecx1, u0x38d83201
-  %hasAvxFma = icmp eq i32 %avxFma, u0x38d83201
-  br i1 %hasAvxFma, label %extended, label %keep
-extended:
-  %leaf7 = call %registers @pleat.cpuid(i32 7)
-  %ebx7 = extractvalue %registers %leaf7, 1
-  %avx2Bmi = and i32 %ebx7, u0x128
-  %hasAvx2Bmi = icmp eq i32 %avx2Bmi, u0x128
-  %high = call %registers @pleat.cpuid(i32 u0x80000001)
-  %ecxHigh = extractvalue %registers %high, 2
-  %lzcnt = and i32 %ecxHigh, u0x20
-  %hasLzcnt = icmp ne i32 %lzcnt, 0
-  %state = call i32 asm sideeffect "xgetbv", "={ax},{cx},~{dx}"(i32 0)
-  %saved = and i32 %state, 6
-  %isSaved = icmp eq i32 %saved, 6
-  %hasAll = and i1 %hasAvx2Bmi, %hasLzcnt
-  %canRun = and i1 %hasAll, %isSaved
-  br label %keep
-keep:
-  %answer = phi i1 [false, %basic], [%canRun, %extended]
-  %code = select i1 %answer, i8 2, i8 1
-  store atomic i8 %code, ptr @pleat.cpu monotonic, align 1
-  ret i1 %answer
-})";
+void buildCpuQuery(HelperBuilder &b) {
+  Type *word = b.getInt32Ty();
+  Type *registers = StructType::get(word, word, word, word);
+  InlineAsm *cpuid =
+      InlineAsm::get(FunctionType::get(registers, {word, word}, false), "cpuid",
+                     "={ax},={bx},={cx},={dx},{ax},{cx}",
+                     /*hasSideEffects=*/true);
+  for (const Features &needed : {kAvxAndFma, kAvx2AndBmi, kLzcnt}) {
+    Value *answer =
+        b.CreateCall(cpuid, {b.getInt32(needed.leaf), b.getInt32(0)});
+    Value *bits =
+        b.CreateExtractValue(answer, static_cast<unsigned>(needed.word));
+    b.returnIf(lacksAny(b, bits, needed.mask), b.getFalse());
+  }
+  InlineAsm *xgetbv =
+      InlineAsm::get(FunctionType::get(word, word, false), "xgetbv",
+                     "={ax},{cx},~{dx}", /*hasSideEffects=*/true);
+  Value *saved = b.CreateCall(xgetbv, b.getInt32(0));
+  b.CreateRet(b.CreateNot(lacksAny(b, saved, kSavedRegisters)));
+}
+
+/// `cpuid` is slow in a virtual machine, so the answer is kept.
+Function *cpuTest(Module &module) {
+  enum Answer : uint8_t { kUnknown, kNo, kYes };
+  Type *flag = Type::getInt1Ty(module.getContext());
+  return defineHelper(
+      module, "pleat.is_faster_cpu", flag, {}, [&](HelperBuilder &b) {
+        auto *kept = new GlobalVariable(
+            module, b.getInt8Ty(), /*isConstant=*/false,
+            GlobalValue::InternalLinkage, b.getInt8(kUnknown), "pleat.cpu");
+        LoadInst *known = b.CreateLoad(b.getInt8Ty(), kept);
+        known->setAtomic(AtomicOrdering::Monotonic);
+        Value *wasFaster = b.CreateICmpEQ(known, b.getInt8(kYes));
+        b.returnIf(b.CreateICmpNE(known, b.getInt8(kUnknown)), wasFaster);
+        Value *isFaster = b.CreateCall(
+            defineHelper(module, "pleat.ask_cpu", flag, {}, buildCpuQuery));
+        b.CreateStore(b.CreateSelect(isFaster, b.getInt8(kYes), b.getInt8(kNo)),
+                      kept)
+            ->setAtomic(AtomicOrdering::Monotonic);
+        b.CreateRet(isFaster);
+      });
+}
 
 } // namespace
 
@@ -83,9 +101,7 @@ void dispatch(Function &kernel, Function &faster) {
   BasicBlock *fast = blockCalling(
       module.getOrInsertFunction(faster.getName(), faster.getFunctionType()));
   BasicBlock *plain = blockCalling(&kernel);
-  builder.CreateCondBr(
-      builder.CreateCall(define(module, "pleat.is_faster_cpu", kCpuTest)), fast,
-      plain);
+  builder.CreateCondBr(builder.CreateCall(cpuTest(module)), fast, plain);
 }
 
 void linkFaster(Module &module, std::unique_ptr<Module> faster) {

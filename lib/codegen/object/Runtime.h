@@ -7,20 +7,11 @@
 
 namespace pleat {
 
-/// Adds the internal function `name` from `text` in LLVM IR, unless it is
-/// there.
-llvm::Function *define(llvm::Module &module, llvm::StringRef name,
-                       llvm::StringRef text);
-
 /// Calls `callee` in the default floating-point mode, and restores the mode.
 llvm::Value *callInDefaultFloatMode(llvm::IRBuilder<> &builder,
                                     const llvm::TargetMachine &target,
                                     llvm::FunctionCallee callee,
                                     llvm::ArrayRef<llvm::Value *> arguments);
-
-/// `i1 (ptr spans, i32 count)`: whether the span after the first `count` shares
-/// a byte with one of them. A span is an address and a size, both i64.
-llvm::Function *overlapTest(llvm::Module &module);
 
 /// Defines the runner that `distribute` is to call, and returns its name. It
 /// hands the work on to the caller's function `external`.

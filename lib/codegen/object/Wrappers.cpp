@@ -1,5 +1,6 @@
 #include "codegen/object/Wrappers.h"
 
+#include "codegen/object/Helpers.h"
 #include "codegen/object/Runtime.h"
 #include "semantics/Faults.h"
 

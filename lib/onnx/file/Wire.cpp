@@ -1,5 +1,8 @@
 #include "onnx/file/Wire.h"
 
+#include <google/protobuf/io/coded_stream.h>
+
+#include <array>
 #include <optional>
 
 namespace pleat::onnx {
@@ -25,20 +28,19 @@ struct Edge {
   Message child;
 };
 
-using enum Message;
-constexpr Edge kEdges[] = {
-    {Tensor, 9, RawData},    {Node, 5, Attribute},
-    {Graph, 1, Node},        {Graph, 5, Tensor},
-    {Graph, 15, Sparse},     {Attribute, 5, Tensor},
-    {Attribute, 6, Graph},   {Attribute, 10, Tensor},
-    {Attribute, 11, Graph},  {Attribute, 22, Sparse},
-    {Attribute, 23, Sparse}, {Sparse, 1, Tensor},
-    {Sparse, 2, Tensor},     {Model, 7, Graph},
-    {Model, 20, Training},   {Model, 25, Function},
-    {Training, 1, Graph},    {Training, 2, Graph},
-    {Function, 7, Node},     {Function, kFunctionDefaultsField, Attribute}};
-
 Message childOf(Message parent, uint64_t field) {
+  using enum Message;
+  static constexpr Edge kEdges[] = {
+      {Tensor, 9, RawData},    {Node, 5, Attribute},
+      {Graph, 1, Node},        {Graph, 5, Tensor},
+      {Graph, 15, Sparse},     {Attribute, 5, Tensor},
+      {Attribute, 6, Graph},   {Attribute, 10, Tensor},
+      {Attribute, 11, Graph},  {Attribute, 22, Sparse},
+      {Attribute, 23, Sparse}, {Sparse, 1, Tensor},
+      {Sparse, 2, Tensor},     {Model, 7, Graph},
+      {Model, 20, Training},   {Model, 25, Function},
+      {Training, 1, Graph},    {Training, 2, Graph},
+      {Function, 7, Node},     {Function, kFunctionDefaultsField, Attribute}};
   for (const Edge &edge : kEdges)
     if (edge.parent == parent && edge.field == field)
       return edge.child;
@@ -50,22 +52,24 @@ enum WireType : uint8_t { Varint, Fixed64, Sized, Group, GroupEnd, Fixed32 };
 /// Protobuf's own limit.
 constexpr int kMaxDepth = 100;
 
+constexpr size_t kMaxVarintBytes = 10;
+
 std::optional<uint64_t> takeVarint(std::string_view &text) {
+  google::protobuf::io::CodedInputStream input(
+      reinterpret_cast<const uint8_t *>(text.data()),
+      std::min(text.size(), kMaxVarintBytes));
   uint64_t value = 0;
-  for (int shift = 0; shift < 64 && !text.empty(); shift += 7) {
-    auto byte = static_cast<uint8_t>(text.front());
-    text.remove_prefix(1);
-    value |= uint64_t{byte & 0x7FU} << shift;
-    if (byte < 0x80)
-      return value;
-  }
-  return std::nullopt;
+  if (!input.ReadVarint64(&value))
+    return std::nullopt;
+  text.remove_prefix(input.CurrentPosition());
+  return value;
 }
 
 void appendVarint(std::string &text, uint64_t value) {
-  for (; value >= 0x80; value >>= 7)
-    text.push_back(static_cast<char>(value | 0x80));
-  text.push_back(static_cast<char>(value));
+  std::array<uint8_t, kMaxVarintBytes> bytes{};
+  text.append(bytes.data(),
+              google::protobuf::io::CodedOutputStream::WriteVarint64ToArray(
+                  value, bytes.data()));
 }
 
 /// The size of the field's content, which `text` is then at.
@@ -91,7 +95,7 @@ struct Cutter {
   /// Adds the pieces of a message, and returns its new size. A message without
   /// raw data adds none.
   absl::StatusOr<uint64_t> cut(std::string_view text, Message kind, int depth) {
-    if (kind == RawData) {
+    if (kind == Message::RawData) {
       pieces.push_back({"", text, /*isRawData=*/true});
       return newSize(text);
     }
@@ -113,7 +117,7 @@ struct Cutter {
       text.remove_prefix(*size);
       openGroups += (*tag % 8 == Group) - (*tag % 8 == GroupEnd);
       Message child = childOf(kind, *tag / 8);
-      if (child == Other || *tag % 8 != Sized || openGroups != 0)
+      if (child == Message::Other || *tag % 8 != Sized || openGroups != 0)
         continue;
 
       size_t mark = pieces.size();
@@ -146,7 +150,7 @@ absl::StatusOr<std::vector<Piece>>
 cutAtRawData(std::string_view model,
              absl::FunctionRef<uint64_t(std::string_view)> newSize) {
   Cutter cutter{model, newSize};
-  ONNX_CHECK(cutter.cut(model, Model, 0).status());
+  ONNX_CHECK(cutter.cut(model, Message::Model, 0).status());
   return std::move(cutter.pieces);
 }
 

@@ -9,8 +9,6 @@ using namespace mlir;
 namespace pleat {
 namespace {
 
-using Operand = LoopNest::Operand;
-
 /// Long enough to hide the cost of starting a task.
 constexpr int64_t kRowTile = 16384;
 /// A shorter row cannot keep the vector units busy.
@@ -38,7 +36,7 @@ bool isProduct(ArithTracer &emit, const Index &product, const Index &a,
 }
 
 bool isContiguous(ArithTracer &emit, const LoopNest &nest,
-                  const Operand &operand) {
+                  const LoopNest::Operand &operand) {
   return literalOf(operand.strides.back()) == 1 &&
          (literalOf(nest.sizes[nest.rowAxis()]) == 1 ||
           isProduct(emit, operand.strides[nest.rowAxis()], 1,
@@ -47,7 +45,7 @@ bool isContiguous(ArithTracer &emit, const LoopNest &nest,
 
 void eraseAxis(LoopNest &nest, size_t axis) {
   nest.sizes.erase(nest.sizes.begin() + axis);
-  for (Operand &operand : nest.operands)
+  for (LoopNest::Operand &operand : nest.operands)
     operand.strides.erase(operand.strides.begin() + axis);
 }
 
@@ -57,7 +55,7 @@ void collapseAxes(ArithTracer &emit, LoopNest &nest) {
       eraseAxis(nest, axis);
   // From the front, so that each test sees an extent that is not yet merged.
   for (size_t axis = 1; axis < nest.sizes.size();) {
-    if (llvm::all_of(nest.operands, [&](const Operand &operand) {
+    if (llvm::all_of(nest.operands, [&](const LoopNest::Operand &operand) {
           return isProduct(emit, operand.strides[axis - 1],
                            operand.strides[axis], nest.sizes[axis]);
         })) {
@@ -69,14 +67,14 @@ void collapseAxes(ArithTracer &emit, LoopNest &nest) {
   }
   while (nest.sizes.size() < 2) {
     nest.sizes.insert(nest.sizes.begin(), 1);
-    for (Operand &operand : nest.operands)
+    for (LoopNest::Operand &operand : nest.operands)
       operand.strides.insert(operand.strides.begin(), 0);
   }
 }
 
 /// Moves the axis along which a transposed input is contiguous next to last.
 bool alignTransposedInput(LoopNest &nest) {
-  for (const Operand &input : nest.operands) {
+  for (const LoopNest::Operand &input : nest.operands) {
     const auto *unit = llvm::find_if(input.strides, [](const Index &stride) {
       return literalOf(stride) == 1;
     });
@@ -84,7 +82,7 @@ bool alignTransposedInput(LoopNest &nest) {
     if (axis > nest.rowAxis() || literalOf(input.strides.back()) == 0)
       continue;
     std::swap(nest.sizes[axis], nest.sizes[nest.rowAxis()]);
-    for (Operand &operand : nest.operands)
+    for (LoopNest::Operand &operand : nest.operands)
       std::swap(operand.strides[axis], operand.strides[nest.rowAxis()]);
     return true;
   }
@@ -93,7 +91,7 @@ bool alignTransposedInput(LoopNest &nest) {
 
 void planRuns(ArithTracer &emit, LoopNest &nest, bool joinsRows) {
   int64_t stagedBytes = 1;
-  for (Operand &operand : nest.operands) {
+  for (LoopNest::Operand &operand : nest.operands) {
     bool isUniform = literalOf(operand.strides.back()) == 0 &&
                      literalOf(operand.strides[nest.rowAxis()]) == 0;
     operand.isStaged =
@@ -127,7 +125,7 @@ void chooseTiles(ArithTracer &emit, LoopNest &nest) {
     nest.tileLimit = kSquareSide * kSquareSide;
     // A target without vector units gains nothing, and may lack the stack.
     int turned = emit.options.hasVectorDivision ? 0 : kMaxTurnedInputs;
-    for (Operand &operand : nest.operands)
+    for (LoopNest::Operand &operand : nest.operands)
       operand.isTurned =
           operand.isInput && literalOf(operand.strides[nest.rowAxis()]) == 1 &&
           literalOf(operand.strides.back()) != 0 && turned++ < kMaxTurnedInputs;
@@ -135,10 +133,11 @@ void chooseTiles(ArithTracer &emit, LoopNest &nest) {
   }
   bool joinsRows =
       isShort && literalOf(nest.sizes[nest.rowAxis()]) != 1 &&
-      llvm::all_of(nest.operands, [&](const Operand &operand) {
+      llvm::all_of(nest.operands, [&](const LoopNest::Operand &operand) {
         return operand.isInput || isContiguous(emit, nest, operand);
       });
-  if (joinsRows || llvm::any_of(nest.operands, [](const Operand &operand) {
+  if (joinsRows ||
+      llvm::any_of(nest.operands, [](const LoopNest::Operand &operand) {
         return operand.isInput && !literalOf(operand.strides.back());
       }))
     return planRuns(emit, nest, joinsRows);
@@ -175,9 +174,9 @@ std::optional<LoopNest> planLoopNest(ArithTracer &emit, linalg::GenericOp op) {
             MemRefType::get({kDynamic}, view.getType().getElementType()))
       return std::nullopt;
 
-    Operand operand{view.getSource(),
-                    emit.indexOf(view.getMixedOffsets().front()),
-                    Indices(op.getNumLoops(), 0), isInput};
+    LoopNest::Operand operand{view.getSource(),
+                              emit.indexOf(view.getMixedOffsets().front()),
+                              Indices(op.getNumLoops(), 0), isInput};
     for (auto [axis, stride] : llvm::enumerate(view.getMixedStrides()))
       operand.strides[map.getDimPosition(axis)] = emit.indexOf(stride);
     nest.operands.push_back(std::move(operand));

@@ -19,8 +19,6 @@ using namespace mlir;
 namespace pleat {
 namespace {
 
-using Operand = LoopNest::Operand;
-
 /// The size of the vectors that a transposed input is turned in.
 constexpr int64_t kTurnedVectorBytes = 16;
 
@@ -44,7 +42,7 @@ public:
     Index end = addIndexArgument(tasks);
 
     Symbols carried = {Symbol::of({flagType(), 0})};
-    for (const Operand &operand : nest.operands)
+    for (const LoopNest::Operand &operand : nest.operands)
       if (operand.isStaged)
         carried.insert(carried.end(), 2, Index(-1).rep);
     Symbol flag = emit.repeat(begin, end, carried,
@@ -99,7 +97,7 @@ private:
 
   [[nodiscard]] Index resultBytes() const {
     Index bytes = 0;
-    for (const Operand &operand : nest.operands)
+    for (const LoopNest::Operand &operand : nest.operands)
       if (!operand.isInput)
         bytes = bytes + widthOf(operand.memory);
     for (const Index &size : nest.sizes)
@@ -147,7 +145,7 @@ private:
       import(size);
     import(nest.tileRows);
     import(nest.tileColumns);
-    for (Operand &operand : nest.operands) {
+    for (LoopNest::Operand &operand : nest.operands) {
       operand.memory = import(operand.memory);
       import(operand.offset);
       for (Index &stride : operand.strides)
@@ -329,7 +327,7 @@ private:
 
     SmallVector<Cursor> cursors;
     size_t held = 1;
-    for (const Operand &operand : nest.operands) {
+    for (const LoopNest::Operand &operand : nest.operands) {
       Cursor cursor{operand.memory, operand.offset, operand.strides.back()};
       for (auto [i, stride] : llvm::zip_equal(origin, operand.strides))
         cursor.start = cursor.start + i * stride;

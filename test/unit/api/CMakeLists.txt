@@ -3,7 +3,7 @@ if(PLEAT_SANITIZE MATCHES address|thread)
   target_compile_definitions(EvalApiTest PRIVATE PLEAT_SANITIZED)
 endif()
 pleat_unit_test(ApiTest
-  SOURCES CallTest.cpp KernelTest.cpp ProgramTest.cpp
+  SOURCES CallTest.cpp ControlFlowTest.cpp KernelTest.cpp ProgramTest.cpp
   LINK Pleat::Api)
-pleat_unit_test(CApiTest SOURCES CTest.cpp LINK Pleat::C)
+pleat_unit_test(CApiTest SOURCES CControlFlowTest.cpp CTest.cpp LINK Pleat::C)
 pleat_unit_test(MlirApiTest MLIR SOURCES MlirTest.cpp LINK Pleat::Mlir)

@@ -59,7 +59,7 @@ Outcome truncated(const TypedOp &op, double value) {
   return fit(op, Overflow::Check, Big(value));
 }
 
-Outcome reference(const TypedOp &op, const Row &row) {
+Outcome integerReference(const TypedOp &op, const Row &row) {
   using enum OpKind;
   Big a = toBig(row[0]);
   Big b = toBig(row[1]);
@@ -136,7 +136,7 @@ TEST(Integers, EveryOpInEveryModeIsExact) {
     if (info.family == Family::Arithmetic || info.family == Family::Function)
       for (const TypedOp &op : variantsOf(info.kind))
         if (!isFloat(op.result))
-          expectMatches(op, inputsFor(op), reference);
+          expectMatches(op, inputsFor(op), integerReference);
 }
 
 TEST(Integers, MixedOperandsKeepTheirValues) {
@@ -144,7 +144,7 @@ TEST(Integers, MixedOperandsKeepTheirValues) {
     for (ElementType b : typesIn(kIntegers))
       for (OpKind kind : {OpKind::Sub, OpKind::FloorDiv})
         if (auto op = typeOp(kind, std::array{a, b}); op.ok() && a != b)
-          expectMatches(*op, operandsFor(*op, 100), reference);
+          expectMatches(*op, operandsFor(*op, 100), integerReference);
 }
 
 } // namespace

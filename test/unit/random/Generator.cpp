@@ -29,7 +29,8 @@ public:
 private:
   /// Fills a block, and yields values of these types and of the ranks of
   /// `likes`.
-  void addBlock(Block &block, ValueRange likes, TypeRange types) {
+  void addBlock(Block &block, ValueRange likes, TypeRange types,
+                ValueRange alsoYielded = {}) {
     OpBuilder::InsertionGuard guard(builder);
     llvm::SaveAndRestore deeper(depth, depth + 1);
     builder.setInsertionPointToEnd(&block);
@@ -46,6 +47,7 @@ private:
     }
     if (dice.percent(likes.empty() ? 100 : 10))
       KeepOp::create(builder, scope.back());
+    llvm::append_range(yielded, alsoYielded);
     scf::YieldOp::create(builder, yielded);
     llvm::erase_if(scope,
                    [&](Value v) { return v.getParentBlock() == &block; });
@@ -91,6 +93,43 @@ private:
     offer(loop);
   }
 
+  void addSwitch() {
+    Value selector = input(dice.integers(ElementType::I64, {}, 0, 3),
+                           /*isList=*/true, builder.getIndexType());
+    SmallVector<Value> likes = looseOperands(dice.between(1, 2), 0);
+    TypeRange types = ValueRange(likes).getTypes();
+    auto branch = scf::IndexSwitchOp::create(builder, types, selector,
+                                             ArrayRef<int64_t>{2, 0}, 2);
+    for (Region &region : branch->getRegions())
+      addBlock(region.emplaceBlock(), likes, types);
+    offer(branch);
+  }
+
+  /// Counts down to 0, in the last value that it carries.
+  void addWhile() {
+    SmallVector<Value> likes = looseOperands(dice.between(1, 2), 0);
+    SmallVector<Value> firsts = likes;
+    firsts.push_back(input(dice.integers(ElementType::I64, {}, 0, 3),
+                           /*isList=*/true, builder.getIndexType()));
+    auto loop = scf::WhileOp::create(builder, ValueRange(firsts).getTypes(),
+                                     firsts, nullptr, nullptr);
+    {
+      OpBuilder::InsertionGuard guard(builder);
+      builder.setInsertionPointToEnd(loop.getBeforeBody());
+      Value goesOn =
+          GtOp::create(builder, loop.getBeforeArguments().back(), index(0));
+      scf::ConditionOp::create(builder, goesOn, loop.getBeforeArguments());
+      builder.setInsertionPointToEnd(loop.getAfterBody());
+      for (auto [argument, first] : llvm::zip(loop.getAfterArguments(), firsts))
+        define(argument, interpreter.values.at(first));
+      Value fewer =
+          SubOp::create(builder, loop.getAfterArguments().back(), index(1));
+      addBlock(*loop.getAfterBody(), likes, ValueRange(likes).getTypes(),
+               fewer);
+    }
+    offer(loop);
+  }
+
   void addCall() {
     SmallVector<Value> arguments = looseOperands(dice.between(1, 3), 30);
     func::FuncOp callee;
@@ -121,16 +160,20 @@ private:
 
   void addStep() {
     using enum OpKind;
-    int64_t roll = dice.between(depth == kMaxDepth ? 10 : 0, 99);
+    int64_t roll = dice.between(depth == kMaxDepth ? 12 : 0, 99);
     auto takes = [&](int share) { return (roll -= share) < 0; };
-    if (takes(4)) {
+    if (takes(3)) {
       addBranch();
+    } else if (takes(1)) {
+      addSwitch();
     } else if (takes(3)) {
       addLoop();
+    } else if (takes(2)) {
+      addWhile();
     } else if (takes(3)) {
       addCall();
     } else if (takes(5)) {
-      addGlue();
+      addAccessor();
     } else if (takes(4)) {
       addBroadcast();
     } else if (takes(5)) {
@@ -143,6 +186,8 @@ private:
       addSlice();
     } else if (takes(4)) {
       addGather();
+    } else if (takes(4)) {
+      addUpdate();
     } else if (takes(6)) {
       Value x = operand(kAllTypes, dice.among({0, 2, 2}));
       offer(TransposeOp::create(builder, x,
@@ -161,7 +206,7 @@ private:
       addArithmeticChain();
     } else if (takes(2)) {
       addRiskyOp();
-    } else if (takes(16)) {
+    } else if (takes(13)) {
       addElementwise(dice.among({Add, Add, Sub, Mul, Mul, Div, Mod, Neg, Abs,
                                  Cast, Cast, Cast, Select, Select, Lt, Max}));
     } else {

@@ -239,6 +239,24 @@ DataRef Interpreter::runGather(Operation *op, const Data &x,
   });
 }
 
+DataRef Interpreter::runUpdate(Operation *op, const Data &x, const Data &update,
+                               const Shape &start) {
+  if (update.rank() != x.rank() || std::ssize(start) != x.rank())
+    return fault(op);
+  for (int64_t axis = 0; axis < x.rank(); ++axis)
+    if (start[axis] < 0 || start[axis] > x.shape[axis] - update.shape[axis])
+      return fault(op, FaultKind::IndexOutOfRange);
+  return tabulate(op, x.shape, [&](const Shape &index) {
+    Shape inner = index;
+    for (int64_t axis = 0; axis < x.rank(); ++axis) {
+      inner[axis] -= start[axis];
+      if (inner[axis] < 0 || inner[axis] >= update.shape[axis])
+        return x.at(index);
+    }
+    return update.at(inner);
+  });
+}
+
 DataRef Interpreter::runReshape(Operation *op, const Data &x, Shape shape) {
   int64_t count = std::ssize(x.elements);
   if (auto *free = llvm::find(shape, -1); free != shape.end()) {
@@ -272,6 +290,8 @@ DataRef Interpreter::runLayout(Operation *op, const Values &operands) {
     return runSlice(op, operands);
   if (isa<GatherOp>(op))
     return runGather(op, x, *operands[1]);
+  if (isa<UpdateSliceOp>(op))
+    return runUpdate(op, x, *operands[1], operands[2]->integers());
   if (isa<ReshapeOp>(op))
     return runReshape(op, x, requested(1));
   if (isa<LookupOp>(op))
@@ -301,7 +321,7 @@ DataRef Interpreter::runLayout(Operation *op, const Values &operands) {
   });
 }
 
-DataRef Interpreter::runGlue(Operation *op, const Values &operands) {
+DataRef Interpreter::runAccessor(Operation *op, const Values &operands) {
   Type type = op->getResult(0).getType();
   if (isa<tensor::FromElementsOp>(op)) {
     auto next = operands.begin();
@@ -338,6 +358,24 @@ Interpreter::runBlock(Block &block, const Values &arguments) {
   return results;
 }
 
+std::optional<Interpreter::Values> Interpreter::runWhile(Operation *op,
+                                                         Values first) {
+  std::optional<Values> carried = std::move(first);
+  for (int64_t trips = 0; carried && trips <= kMaxTrips; ++trips) {
+    carried = runBlock(op->getRegion(0).front(), *carried);
+    if (!carried)
+      break;
+    bool goesOn = carried->front()->at({}).as<bool>();
+    carried->erase(carried->begin());
+    if (!goesOn)
+      return carried;
+    carried = runBlock(op->getRegion(1).front(), *carried);
+  }
+  if (carried)
+    giveUp(outcome.isTooLarge);
+  return std::nullopt;
+}
+
 std::optional<Interpreter::Values> Interpreter::runControl(Operation *op,
                                                            Values operands) {
   if (auto call = dyn_cast<func::CallOp>(op))
@@ -349,6 +387,15 @@ std::optional<Interpreter::Values> Interpreter::runControl(Operation *op,
     Region &taken = op->getRegion(operands[0]->at({}).as<bool>() ? 0 : 1);
     return taken.empty() ? Values() : runBlock(taken.front(), {});
   }
+  if (auto branch = dyn_cast<scf::IndexSwitchOp>(op)) {
+    for (auto [number, region] :
+         llvm::zip(branch.getCases(), branch.getCaseRegions()))
+      if (number == operands[0]->at({}).toIndex())
+        return runBlock(region.front(), {});
+    return runBlock(branch.getDefaultBlock(), {});
+  }
+  if (auto loop = dyn_cast<scf::WhileOp>(op))
+    return runWhile(loop, std::move(operands));
 
   std::optional<Values> carried = Values(operands.begin() + 3, operands.end());
   auto bound = [&](int i) { return operands[i]->at({}).toIndex(); };
@@ -371,7 +418,8 @@ bool Interpreter::execute(Operation *op) {
     operands.push_back(values.at(operand));
   if (isa<KeepOp>(op))
     return true;
-  if (isa<func::CallOp, scf::IfOp, scf::ForOp>(op)) {
+  if (isa<func::CallOp, scf::IfOp, scf::IndexSwitchOp, scf::ForOp,
+          scf::WhileOp>(op)) {
     std::optional<Values> results = runControl(op, std::move(operands));
     if (results)
       for (auto [result, data] : llvm::zip_equal(op->getResults(), *results))
@@ -391,7 +439,7 @@ bool Interpreter::execute(Operation *op) {
     data = runLayout(op, operands);
   } else if (isa<tensor::CastOp, tensor::DimOp, tensor::ExtractOp,
                  tensor::FromElementsOp>(op)) {
-    data = runGlue(op, operands);
+    data = runAccessor(op, operands);
   } else {
     // Only upstream's canonicalizer brings in other ops.
     giveUp(outcome.isUnspecified);

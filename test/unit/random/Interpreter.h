@@ -31,8 +31,9 @@ struct Trap {
   std::string message;
 
   static Trap of(FaultKind kind, unsigned line, std::string message) {
-    return {kind, line,
-            kind == FaultKind::ShapeMismatch ? "" : std::move(message)};
+    bool isOnShapes = kind == FaultKind::ShapeMismatch ||
+                      message.find(" elements from ") != std::string::npos;
+    return {kind, line, isOnShapes ? "" : std::move(message)};
   }
   friend bool operator==(const Trap &, const Trap &) = default;
 };
@@ -75,13 +76,16 @@ private:
   using Values = std::vector<DataRef>;
 
   std::optional<Values> runBlock(mlir::Block &block, const Values &arguments);
+  std::optional<Values> runWhile(mlir::Operation *op, Values first);
   std::optional<Values> runControl(mlir::Operation *op, Values operands);
-  DataRef runGlue(mlir::Operation *op, const Values &operands);
+  DataRef runAccessor(mlir::Operation *op, const Values &operands);
   DataRef runElementwise(mlir::Operation *op, const Values &operands);
   DataRef runLayout(mlir::Operation *op, const Values &operands);
   DataRef runConcat(mlir::Operation *op, const Values &operands);
   DataRef runSlice(mlir::Operation *op, const Values &operands);
   DataRef runGather(mlir::Operation *op, const Data &x, const Data &indices);
+  DataRef runUpdate(mlir::Operation *op, const Data &x, const Data &update,
+                    const Shape &start);
   DataRef runReshape(mlir::Operation *op, const Data &x, Shape shape);
 
   DataRef tabulate(mlir::Operation *op, const Shape &shape,

@@ -97,6 +97,10 @@ bool hasOp(Operation *root, Test test) {
 }
 
 /// Checks one program. Each check returns what is wrong, or nothing.
+bool isLoopOrCall(Operation *op) {
+  return isa<scf::ForOp, scf::WhileOp, func::CallOp>(op);
+}
+
 class Trial {
 public:
   Trial(MLIRContext &context, uint64_t seed, int steps)
@@ -275,10 +279,12 @@ private:
 
   /// With no run-time value, folding gives constants or reports the fault.
   bool checkFullyFolded(ArrayRef<Trap> reported) {
-    if (wanted.isUnspecified || wanted.isTooLarge ||
-        hasOp(*source, llvm::IsaPred<scf::ForOp, func::CallOp>))
+    if (wanted.isUnspecified || wanted.isTooLarge)
       return true;
-    if (wanted.trap && !llvm::is_contained(reported, *wanted.trap))
+    // Of several faults in one evaluated loop or call, one is reported.
+    bool mayReportAnother = !reported.empty() && hasOp(*source, isLoopOrCall);
+    if (wanted.trap && !mayReportAnother &&
+        !llvm::is_contained(reported, *wanted.trap))
       return expect(
           fmt::format("folding reports {}\n  instead of {}",
                       toString(reported.empty() ? std::nullopt
@@ -286,8 +292,9 @@ private:
                       toString(wanted.trap)));
     // A keep is a run-time op, for which a widening cast may stay.
     bool mayStay = wanted.trap || hasOp(*source, llvm::IsaPred<KeepOp>);
-    return expect(
-        !mayStay && hasOp(mainOf(*module), isValueOp) ? "an op is left" : "");
+    bool isAnyLeft = hasOp(mainOf(*module), isValueOp) ||
+                     hasOp(mainOf(*module), isLoopOrCall);
+    return expect(!mayStay && isAnyLeft ? "an op is left" : "");
   }
 
   bool checkInterpreted(Pipeline pipeline) {
@@ -299,8 +306,10 @@ private:
       Outcome found = interpret(*module);
       // Upstream's patterns may drop a fault, and bring in other dialects.
       if (pipeline == Pipeline::Canonicalize &&
-          hasOp(*source, llvm::IsaPred<scf::IfOp, scf::ForOp, tensor::DimOp,
-                                       tensor::ExtractOp>) &&
+          hasOp(
+              *source,
+              llvm::IsaPred<scf::IfOp, scf::IndexSwitchOp, scf::ForOp,
+                            scf::WhileOp, tensor::DimOp, tensor::ExtractOp>) &&
           (wanted.trap || found.isUnspecified))
         return true;
       return expect(differenceOf(found, wanted));

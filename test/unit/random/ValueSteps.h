@@ -330,6 +330,22 @@ protected:
                            spellAxis(axis, dataOf(x).rank())));
   }
 
+  void addUpdate() {
+    Value x = operand(kAllTypes, 1);
+    Shape window;
+    Shape start;
+    for (int64_t extent : dataOf(x).shape) {
+      window.push_back(
+          dice.between(dice.percent(90) ? extent != 0 : 0, extent));
+      int64_t slack = dice.percent(5) ? 1 : 0;
+      start.push_back(dice.between(-slack, extent - window.back() + slack));
+    }
+    Value update = input(dice.data(dataOf(x).type, window));
+    update = convert(
+        update, tensorOf(shapeOf(update.getType()), getElementTypeOrSelf(x)));
+    offer(UpdateSliceOp::create(builder, x, update, list(start)));
+  }
+
   /// Some element of a tensor, or the scalar itself.
   Value extract(Value x) {
     if (!isTensor(x))
@@ -343,7 +359,7 @@ protected:
     return offer(mlir::tensor::ExtractOp::create(builder, x, indices));
   }
 
-  void addGlue() {
+  void addAccessor() {
     Value x = operand();
     const Data &data = dataOf(x);
     if (!isTensor(x)) {

@@ -7,7 +7,6 @@
 
 #include "mlir/Dialect/Func/IR/FuncOps.h"
 #include "mlir/IR/IRMapping.h"
-#include "mlir/Transforms/RegionUtils.h"
 
 namespace pleat {
 namespace {
@@ -34,8 +33,16 @@ void finishFunction(mlir::OpBuilder &builder, mlir::Location location,
 
 /// Its operands, and the values that its regions use.
 llvm::SetVector<mlir::Value> valuesReadBy(mlir::Operation *op) {
-  llvm::SetVector<mlir::Value> read(op->operand_begin(), op->operand_end());
-  mlir::getUsedValuesDefinedAbove(op->getRegions(), read);
+  // MLIR's own search needs regions around the op, which it has not yet.
+  llvm::SetVector<mlir::Value> read;
+  llvm::SmallPtrSet<mlir::Block *, 4> inside;
+  op->walk<mlir::WalkOrder::PreOrder>([&](mlir::Operation *user) {
+    if (user != op)
+      inside.insert(user->getBlock());
+    for (mlir::Value operand : user->getOperands())
+      if (!inside.contains(operand.getParentBlock()))
+        read.insert(operand);
+  });
   return read;
 }
 

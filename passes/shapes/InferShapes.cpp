@@ -170,11 +170,15 @@ private:
           function.getArgumentTypes(), unify(returns)));
   }
 
+  void inferRegion(Region &region, ShapeArithmetic &arithmetic) {
+    for (Block &block : region)
+      for (Operation &op : llvm::make_early_inc_range(block))
+        inferOp(&op, arithmetic);
+  }
+
   void inferRegions(Operation *parent, ShapeArithmetic &arithmetic) {
     for (Region &region : parent->getRegions())
-      for (Block &block : region)
-        for (Operation &op : llvm::make_early_inc_range(block))
-          inferOp(&op, arithmetic);
+      inferRegion(region, arithmetic);
   }
 
   void inferOp(Operation *op, ShapeArithmetic &arithmetic) {
@@ -184,17 +188,19 @@ private:
       inferCustomOp(custom, arithmetic.values);
     } else if (isa<KeepOp, tensor::DimOp>(op)) {
       op->setOperand(0, exact(op->getOperand(0)));
-    } else if (auto cast = dyn_cast<tensor::CastOp>(op)) {
-      inferCast(cast);
+    } else if (auto conversion = dyn_cast<tensor::CastOp>(op)) {
+      inferCast(conversion);
     } else if (auto call = dyn_cast<func::CallOp>(op)) {
       inferCall(call);
-    } else if (auto loop = dyn_cast<scf::ForOp>(op)) {
-      inferLoop(loop, arithmetic);
+    } else if (isa<scf::ForOp, scf::WhileOp>(op)) {
+      inferLoop(cast<LoopLikeOpInterface>(op), arithmetic);
     } else {
       inferRegions(op, arithmetic);
-      if (auto branch = dyn_cast<scf::IfOp>(op); branch && op->getNumResults())
+      if (isa<scf::IfOp, scf::IndexSwitchOp>(op) && op->getNumResults() != 0)
         refineAll(op->getResults(),
-                  unify({branch.thenYield(), branch.elseYield()}));
+                  unify(llvm::map_to_vector(op->getRegions(), [](Region &way) {
+                    return way.front().getTerminator();
+                  })));
     }
     arithmetic.tryFold(op);
   }
@@ -293,20 +299,40 @@ private:
     refineAll(call.getResults(), callee.getResultTypes());
   }
 
+  /// Infers one trip of a loop that carries values of these types.
+  void inferTrip(LoopLikeOpInterface loop, TypeRange types,
+                 ShapeArithmetic &arithmetic) {
+    refineAll(loop.getRegionIterArgs(), types);
+    auto open = dyn_cast<scf::WhileOp>(*loop);
+    if (!open) {
+      refineAll(loop->getResults(), types);
+      return inferRegions(loop, arithmetic);
+    }
+    inferRegion(open.getBefore(), arithmetic);
+    for (OpOperand &passed : open.getConditionOp().getArgsMutable())
+      passed.set(exact(passed.get()));
+    TypeRange passed = open.getConditionOp().getArgs().getTypes();
+    refineAll(open.getAfterArguments(), passed);
+    refineAll(open.getResults(), passed);
+    inferRegion(open.getAfter(), arithmetic);
+  }
+
   /// Assumes that the carried values keep their first types, and widens the
   /// assumption until a copy of the body confirms it.
-  SmallVector<Type> carriedTypes(scf::ForOp loop) {
-    SmallVector<Type> types = exactTypes(loop.getInitArgs());
+  SmallVector<Type> carriedTypes(LoopLikeOpInterface loop) {
+    SmallVector<Type> written(loop.getInits().getTypes());
     if (trials == kMaxNestedTrials)
-      return llvm::to_vector(loop.getResultTypes());
+      return written;
     llvm::SaveAndRestore trying(trials, trials + 1);
-    while (!llvm::equal(types, loop.getResultTypes())) {
-      auto copy = cast<scf::ForOp>(OpBuilder(loop).clone(*loop));
-      refineAll(copy.getRegionIterArgs(), types);
+    SmallVector<Type> types = exactTypes(loop.getInits());
+    while (types != written) {
+      auto copy = cast<LoopLikeOpInterface>(OpBuilder(loop).clone(*loop));
       ShapeArithmetic arithmetic;
-      inferRegions(copy, arithmetic);
+      inferTrip(copy, types, arithmetic);
       SmallVector<Type> next = exactTypes(copy.getYieldedValues());
-      copy.erase();
+      for (Operation *cast : llvm::to_vector(copy->getUsers()))
+        cast->erase();
+      copy->erase();
       for (auto [wider, assumed] : llvm::zip(next, types))
         wider = joinTypes(wider, assumed);
       if (std::exchange(types, next) == next)
@@ -315,14 +341,11 @@ private:
     return types;
   }
 
-  void inferLoop(scf::ForOp loop, ShapeArithmetic &arithmetic) {
+  void inferLoop(LoopLikeOpInterface loop, ShapeArithmetic &arithmetic) {
     SmallVector<Type> types = carriedTypes(loop);
-    refineAll(loop.getRegionIterArgs(), types);
-    refineAll(loop.getResults(), types);
-    inferRegions(loop, arithmetic);
-    for (auto [type, first, next] :
-         llvm::zip(types, loop.getInitArgsMutable(),
-                   loop.getBody()->getTerminator()->getOpOperands())) {
+    inferTrip(loop, types, arithmetic);
+    for (auto [type, first, next] : llvm::zip(
+             types, loop.getInitsMutable(), *loop.getYieldedValuesMutable())) {
       setOperand(first, type);
       setOperand(next, type);
     }

@@ -96,7 +96,7 @@ private:
   void addSwitch() {
     Value selector = input(dice.integers(ElementType::I64, {}, 0, 3),
                            /*isList=*/true, builder.getIndexType());
-    SmallVector<Value> likes = looseOperands(dice.between(1, 2), 0);
+    SmallVector<Value> likes = looseOperands(dice.between(1, 2), 15);
     TypeRange types = ValueRange(likes).getTypes();
     auto branch = scf::IndexSwitchOp::create(builder, types, selector,
                                              ArrayRef<int64_t>{2, 0}, 2);
@@ -107,7 +107,7 @@ private:
 
   /// Counts down to 0, in the last value that it carries.
   void addWhile() {
-    SmallVector<Value> likes = looseOperands(dice.between(1, 2), 0);
+    SmallVector<Value> likes = looseOperands(dice.between(1, 2), 15);
     SmallVector<Value> firsts = likes;
     firsts.push_back(input(dice.integers(ElementType::I64, {}, 0, 3),
                            /*isList=*/true, builder.getIndexType()));

@@ -28,7 +28,7 @@ endif()
 add_subdirectory(tools)
 
 if(PROJECT_IS_TOP_LEVEL)
-  add_subdirectory(bench EXCLUDE_FROM_ALL)
+  add_subdirectory(bench)
 endif()
 
 include(PleatPackage)

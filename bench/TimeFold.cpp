@@ -62,7 +62,7 @@ absl::Status run(ArrayRef<char *> words) {
   std::vector<double> times;
   double extra = 0;
   while (std::ssize(times) < repeats) {
-    InputModule loaded;
+    InputModule loaded(llvm::errs());
     PLEAT_TRY(loaded.read(words[1]));
     auto function = loaded.module().lookupSymbol<func::FuncOp>("main");
     PLEAT_TRY(bindArguments(function, words.drop_front(3)));

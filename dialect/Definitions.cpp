@@ -16,6 +16,12 @@ MaybeShape listOf(std::optional<ArrayRef<int64_t>> attribute) {
   return Shape(attribute->begin(), attribute->end());
 }
 
+Overflow modeFor(Operation *op, ElementType result) {
+  auto mode = dyn_cast_if_present<OverflowAttr>(
+      op->getInherentAttr("overflow").value_or(nullptr));
+  return mode ? mode.getValue() : defaultOverflow(result);
+}
+
 StructuredOpRef definitionOfAccessor(Operation *op) {
   return llvm::TypeSwitch<Operation *, StructuredOpRef>(op)
       .Case([](tensor::CastOp) { return structured::identity(); })
@@ -111,10 +117,7 @@ std::optional<OpKind> kindOf(Operation *op) {
 }
 
 Overflow overflowOf(Operation *op) {
-  if (auto mode = dyn_cast_if_present<OverflowAttr>(
-          op->getInherentAttr("overflow").value_or(nullptr)))
-    return mode.getValue();
-  return defaultOverflow(*elementTypeOf(op->getResult(0).getType()));
+  return modeFor(op, *elementTypeOf(op->getResult(0).getType()));
 }
 
 TypedOp typedOpOf(Operation *op) {
@@ -122,7 +125,7 @@ TypedOp typedOpOf(Operation *op) {
   for (OpOperand &operand : op->getOpOperands())
     typed.operands[operand.getOperandNumber()] =
         *elementTypeOf(operand.get().getType());
-  typed.overflow = overflowOf(op);
+  typed.overflow = modeFor(op, typed.result);
   if (auto quantize = dyn_cast<QuantizeOp>(op);
       quantize && quantize.getRounding())
     typed.rounding = quantize.getRoundingAttr().getValue();

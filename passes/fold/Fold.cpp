@@ -77,15 +77,15 @@ private:
 /// Erases the dead ops, which must not be evaluated, and folds what follows
 /// from the shapes of run-time values.
 void prepare(ModuleOp module, ConstantStore &store) {
-  auto eraseDead = [&] {
-    eraseUnusedOps(module, [&](Operation *op) {
-      store.noteBlobOf(op);
-      return isDead(op);
-    });
+  auto mayErase = [&](Operation *op) {
+    store.noteBlobOf(op);
+    return isDead(op);
   };
-  eraseDead();
-  if (foldShapeArithmetic(module))
-    eraseDead();
+  bool readsShapes = false;
+  eraseUnusedOps(module, mayErase,
+                 [&](Operation *op) { readsShapes |= readsShape(op); });
+  if (readsShapes && foldShapeArithmetic(module))
+    eraseUnusedOps(module, mayErase);
 }
 
 std::string dumpModule(ModuleOp module, const FoldOptions &options) {

@@ -119,7 +119,9 @@ void ModuleFolder::eraseFoldedOps() {
       return false;
     if (wasFolded)
       noteFolded(op);
-    op->walk([&](Operation *inner) { noteErased(inner); });
+    for (Region &region : op->getRegions())
+      region.walk([&](Operation *inner) { noteErased(inner); });
+    noteErased(op);
     return true;
   });
 }

@@ -8,17 +8,18 @@ using namespace mlir;
 
 namespace pleat {
 
+bool readsShape(Operation *op) { return isa<ShapeOfOp, tensor::DimOp>(op); }
+
 bool ShapeArithmetic::tryFold(Operation *op) {
   auto isDerived = [&](Value operand) { return derived.contains(operand); };
-  bool readsShape = isa<ShapeOfOp, tensor::DimOp>(op);
-  if (!readsShape &&
+  if (!readsShape(op) &&
       (derived.empty() || llvm::none_of(op->getOperands(), isDerived)))
     return false;
   if (!hasDefinition(op))
     return false;
   Value result = op->getResult(0);
   std::optional<Constant> known = values.constantOf(result);
-  if (!known || (known->count() == 0 && !readsShape)) {
+  if (!known || (known->count() == 0 && !readsShape(op))) {
     derived.insert(result);
     return false;
   }

@@ -7,6 +7,9 @@
 
 namespace pleat {
 
+/// Whether `op` is one of those from which such a computation starts.
+bool readsShape(mlir::Operation *op);
+
 /// Show it the ops in program order, and erase none while it lives.
 class ShapeArithmetic {
 public:

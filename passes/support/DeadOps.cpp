@@ -29,16 +29,17 @@ SmallVector<Block *> blocksWithUsersFirst(Region &region) {
 }
 
 void eraseUnusedIn(Operation *parent, function_ref<bool(Operation *)> mayErase,
-                   SmallVector<KeepOp> &keeps) {
+                   function_ref<void(Operation *)> onKept) {
   for (Region &region : llvm::reverse(parent->getRegions())) {
     for (Block *block : blocksWithUsersFirst(region)) {
       for (Operation &op : llvm::make_early_inc_range(llvm::reverse(*block))) {
-        if (op.use_empty() && mayErase(&op))
+        if (op.use_empty() && mayErase(&op)) {
           op.erase();
-        else if (auto keep = dyn_cast<KeepOp>(op))
-          keeps.push_back(keep);
-        else if (op.getNumRegions() != 0)
-          eraseUnusedIn(&op, mayErase, keeps);
+          continue;
+        }
+        onKept(&op);
+        if (op.getNumRegions() != 0)
+          eraseUnusedIn(&op, mayErase, onKept);
       }
     }
   }
@@ -64,9 +65,15 @@ SmallVector<Attribute, 2> attributesOf(Operation *op) {
   return attributes;
 }
 
-void eraseUnusedOps(Operation *root, function_ref<bool(Operation *)> mayErase) {
+void eraseUnusedOps(Operation *root, function_ref<bool(Operation *)> mayErase,
+                    function_ref<void(Operation *)> onKept) {
   SmallVector<KeepOp> keeps;
-  eraseUnusedIn(root, mayErase, keeps);
+  eraseUnusedIn(root, mayErase, [&](Operation *op) {
+    if (auto keep = dyn_cast<KeepOp>(op))
+      keeps.push_back(keep);
+    if (onKept)
+      onKept(op);
+  });
   // Only now is every other user known to be live.
   for (KeepOp keep : keeps)
     if (!keep.getX().hasOneUse())

@@ -12,8 +12,10 @@ llvm::SmallVector<mlir::Attribute, 2> attributesOf(mlir::Operation *op);
 /// Offers `mayErase` each op whose results are unused, users before the ops
 /// that they use. It also erases each `pleat.keep` of a value that has another
 /// use.
+/// `onKept` sees each op that stays, which may save a walk.
 void eraseUnusedOps(mlir::Operation *root,
-                    llvm::function_ref<bool(mlir::Operation *)> mayErase);
+                    llvm::function_ref<bool(mlir::Operation *)> mayErase,
+                    llvm::function_ref<void(mlir::Operation *)> onKept = {});
 
 /// Whether an op whose results are unused is one for Pleat to erase: a pleat
 /// op, a constant or an accessor, or an extent check or `pleat.keep` that is

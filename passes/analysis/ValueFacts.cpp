@@ -6,6 +6,18 @@
 using namespace mlir;
 
 namespace pleat {
+namespace {
+
+/// For two ops of one name and one result type.
+bool computeAlike(Operation *a, Operation *b) {
+  for (auto [one, other] : llvm::zip(a->getOpOperands(), b->getOpOperands()))
+    if (one.get().getType() != other.get().getType())
+      return false;
+  return a->getName().compareOpProperties(a->getPropertiesStorage(),
+                                          b->getPropertiesStorage());
+}
+
+} // namespace
 
 std::optional<KnownValue> ValueFacts::lookup(Value value) {
   if (auto known = values.find(value); known != values.end())
@@ -37,9 +49,21 @@ std::optional<Fact> ValueFacts::scalarOf(Value value) {
   return known->fact;
 }
 
+const PreparedOp *ValueFacts::preparedOpFor(Operation *op) {
+  Type type = op->getResult(0).getType();
+  auto &[example, prepared] = preparedOps[{op->getName(), type}];
+  if (example && (!prepared || computeAlike(op, example)))
+    return prepared.get();
+  example = op;
+  if (kindOf(op) && !isa<TensorType>(type))
+    prepared = std::make_unique<PreparedOp>(typedOpOf(op));
+  return prepared.get();
+}
+
 bool ValueFacts::tryScalarOp(Operation *op) {
-  if (op->getNumResults() != 1 || isa<TensorType>(op->getResult(0).getType()) ||
-      !kindOf(op))
+  const PreparedOp *prepared =
+      op->getNumResults() == 1 ? preparedOpFor(op) : nullptr;
+  if (!prepared)
     return false;
   SmallVector<Element, kMaxArity> operands;
   Fact fact;
@@ -50,7 +74,7 @@ bool ValueFacts::tryScalarOp(Operation *op) {
     operands.push_back(scalar->value.scalar());
     fact.needsControlFlow |= scalar->needsControlFlow;
   }
-  ScalarResult result = evaluateScalar(typedOpOf(op), operands);
+  ScalarResult result = (*prepared)(operands);
   if (result.fault || result.becameNonFinite)
     return false;
   for (Value operand : op->getOperands())

@@ -2,9 +2,10 @@
 #ifndef PLEAT_PASSES_ANALYSIS_VALUEFACTS_H
 #define PLEAT_PASSES_ANALYSIS_VALUEFACTS_H
 
+#include "eval/kernels/Direct.h"
 #include "eval/partial/Folding.h"
 
-#include "mlir/IR/Value.h"
+#include "mlir/IR/Operation.h"
 
 namespace pleat {
 
@@ -37,6 +38,8 @@ public:
 
 private:
   std::optional<Fact> scalarOf(mlir::Value value);
+  /// Null unless it is an elementwise op on bare scalars.
+  const PreparedOp *preparedOpFor(mlir::Operation *op);
 
   Folding &folding;
   llvm::DenseMap<mlir::Value, KnownValue> values;
@@ -44,6 +47,14 @@ private:
   /// would allocate again and again to drop its erased keys, which is slow in
   /// the heap that a parser leaves.
   llvm::SmallDenseMap<mlir::Value, Fact, 32> scalars;
+
+  /// Preparing an op costs more than running it, and a chain repeats a few.
+  struct Prepared {
+    mlir::Operation *example = nullptr;
+    std::unique_ptr<PreparedOp> op;
+  };
+  llvm::DenseMap<std::pair<mlir::OperationName, mlir::Type>, Prepared>
+      preparedOps;
 };
 
 } // namespace pleat

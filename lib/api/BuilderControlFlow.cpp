@@ -17,7 +17,7 @@ using Types = llvm::SmallVector<mlir::Type>;
 constexpr llvm::StringLiteral kYield = mlir::scf::YieldOp::getOperationName();
 
 /// Passes walk regions by recursion.
-constexpr size_t kMaxNesting = 200;
+constexpr size_t kMaxBodyNesting = 200;
 
 } // namespace
 
@@ -70,8 +70,8 @@ GraphBuilder::State::conform(absl::Span<const Value> given,
 absl::StatusOr<mlir::Region *>
 GraphBuilder::State::buildRegion(mlir::TypeRange arguments, Body body,
                                  Finish finish, bool isIsolated) {
-  if (open.size() > kMaxNesting)
-    return fail(invalid("bodies are nested more than {} deep", kMaxNesting))
+  if (open.size() > kMaxBodyNesting)
+    return fail(invalid("bodies are nested more than {} deep", kMaxBodyNesting))
         .error;
   mlir::Region *region =
       regions.emplace_back(std::make_unique<mlir::Region>()).get();

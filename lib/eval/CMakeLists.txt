@@ -11,6 +11,7 @@ pleat_library(PleatEval
     graph/Evaluator.cpp
     graph/Finding.cpp
     graph/Graph.cpp
+    graph/Work.cpp
     kernels/Chain.cpp
     kernels/Direct.cpp
     kernels/KernelSleef.cpp

@@ -122,20 +122,26 @@ bool BlockGraphAnalysis::finishLoop(const BlockLoop &loop, const Facts &results,
                                     KnownValue origin) {
   Folding &folding = analysis.folding;
   Operation *name = &loop.blocks.front()->back();
-  int64_t room = analysis.options.maxGrowth;
+  const FoldOptions &options = analysis.options;
+  int64_t growth = 0;
   for (const Fact &result : results) {
-    if (result.value.isNode())
-      room -= folding.candidateOf(result).bytes;
-    if (room >= 0)
-      continue;
-    folding.leave(name, {},
-                  fmt::format("its results would add more than max-growth, "
-                              "which is {}",
-                              analysis.options.maxGrowth));
-    return false;
+    int64_t bytes =
+        result.value.isNode() ? folding.candidateOf(result).bytes : 0;
+    bool isTooLarge = bytes > options.maxGrowth - growth;
+    if (isTooLarge ||
+        bytes > options.maxTotalGrowth - analysis.growthOfLoops - growth) {
+      folding.leave(
+          name, {},
+          fmt::format("its results would add more than {}, which is {}",
+                      isTooLarge ? "max-growth" : "max-total-growth",
+                      isTooLarge ? options.maxGrowth : options.maxTotalGrowth));
+      return false;
+    }
+    growth += bytes;
   }
   if (!folding.force(results))
     return false;
+  analysis.growthOfLoops += growth;
 
   int64_t exit = folding.values.valueOf(results.front().value).at(0).toIndex();
   ConstantAnalysis::FinishedLoop outcome{loop.blocks.front(), loop.exits[exit]};

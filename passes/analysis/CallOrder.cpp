@@ -2,7 +2,6 @@
 
 #include "passes/analysis/ControlFlow.h"
 #include "passes/support/DeadOps.h"
-#include "pleat/Dialect.h"
 
 using namespace mlir;
 
@@ -16,7 +15,7 @@ bool isPrivateFunction(Operation *op) {
 
 } // namespace
 
-CallOrder::CallOrder(ModuleOp module) {
+CallOrder::CallOrder(ModuleOp module, StringRef entry) {
   auto ops = llvm::make_pointer_range(*module.getBody());
   if (llvm::none_of(ops, isPrivateFunction)) {
     callersFirst.assign(ops.begin(), ops.end());
@@ -37,12 +36,16 @@ CallOrder::CallOrder(ModuleOp module) {
   };
   for (Operation *top : ops)
     top->walk([&](Operation *op) {
-      if (isa_and_present<PleatDialect>(op->getDialect()))
-        return;
-      for (Attribute attributes : attributesOf(op))
-        attributes.walk(
-            [&](SymbolRefAttr name) { noteMention(top, op, name); });
+      forEachSymbolIn(op,
+                      [&](SymbolRefAttr name) { noteMention(top, op, name); });
     });
+
+  auto noteWayIn = [&](StringRef name) {
+    ++mentions[symbols.getSymbolTable(module).lookup(name)].others;
+  };
+  noteWayIn(entry);
+  forEachSymbolIn(
+      module, [&](SymbolRefAttr name) { noteWayIn(name.getRootReference()); });
 
   for (Operation *top : ops)
     if (waiting[top] == 0)

@@ -8,7 +8,8 @@ namespace pleat {
 
 class CallOrder {
 public:
-  explicit CallOrder(mlir::ModuleOp module);
+  /// The function named `entry` is called from outside, even if it is private.
+  CallOrder(mlir::ModuleOp module, llvm::StringRef entry);
 
   /// How many calls a private function has. Nothing if it has none, or if it
   /// may be reached in some other way.

@@ -85,7 +85,7 @@ void ConstantAnalysis::finishWalk() {
 
 void ConstantAnalysis::visitModule(ModuleOp module) {
   // In that order, a function's arguments are known before its body is seen.
-  CallOrder order(module);
+  CallOrder order(module, options.entry);
   for (Operation *op : order.callersFirst) {
     if (auto function = dyn_cast<func::FuncOp>(op))
       visitFunction(function, order.callsOf(op));

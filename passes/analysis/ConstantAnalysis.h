@@ -121,6 +121,8 @@ private:
   std::vector<size_t> unentered;
   /// The operands whose op may come later, as it can in a graph region.
   std::vector<mlir::Value> earlyUses;
+  /// The bytes that the finished loops of blocks add.
+  int64_t growthOfLoops = 0;
   bool isInDeadCode = false;
 };
 

@@ -8,8 +8,35 @@
 using namespace mlir;
 
 namespace pleat {
+namespace {
+
+/// In a graph region a branch may give its own result, and the region of an
+/// unregistered op may use a value before it is defined.
+bool canBeInlined(Block &block) {
+  Operation *branch = block.getParentOp();
+  for (Value given : block.back().getOperands())
+    if (given.getDefiningOp() == branch)
+      return false;
+  if (branch->isRegistered())
+    return true;
+  for (Operation &op : block)
+    for (Operation *user : op.getUsers())
+      if (!op.isBeforeInBlock(block.findAncestorOpInBlock(*user)))
+        return false;
+  return true;
+}
+
+} // namespace
+
+BranchRewriter::BranchRewriter(const ConstantAnalysis &analysis,
+                               std::function<void(Operation *)> onErase)
+    : analysis(analysis), onErase(std::move(onErase)) {
+  for (const ConstantAnalysis::DecidedBranch &branch : analysis.decidedBranches)
+    untaken.insert(branch.op);
+}
 
 void BranchRewriter::notifyOperationErased(Operation *op) {
+  forget(op);
   keeper.forget(op);
   onErase(op);
 }
@@ -33,15 +60,19 @@ void BranchRewriter::keepUnusedResults() {
   }
 }
 
-void BranchRewriter::replaceLoops(CreateConstant createConstant) {
+SmallVector<Operation *>
+BranchRewriter::replaceLoops(CreateConstant createConstant) {
+  SmallVector<Operation *> left;
   for (const auto &[header, exit, escaping] : analysis.finishedLoops) {
     OpBuilder builder = OpBuilder::atBlockBegin(header);
     Operation *first = &header->front();
     SmallVector<Value> constants;
     for (const auto &[value, constant] : escaping)
       constants.push_back(createConstant(builder, value, constant));
-    if (llvm::is_contained(constants, nullptr))
+    if (llvm::is_contained(constants, nullptr)) {
+      left.push_back(&header->back());
       continue;
+    }
     for (auto [escape, constant] : llvm::zip_equal(escaping, constants))
       Value(escape.first).replaceAllUsesWith(constant);
     // Nothing leads to the rest of the loop any more.
@@ -50,10 +81,13 @@ void BranchRewriter::replaceLoops(CreateConstant createConstant) {
     cf::BranchOp::create(builder, exit.terminator->getLoc(), exit.target(),
                          exit.operands());
   }
+  return left;
 }
 
 void BranchRewriter::inlineRegion(RewriterBase &rewriter, Operation *op,
                                   unsigned taken) {
+  if (!llvm::all_of(op->getRegion(taken), canBeInlined))
+    return;
   for (Region &region : op->getRegions())
     if (region.getRegionNumber() != taken)
       visitUsedValuesDefinedAbove(region,
@@ -105,6 +139,8 @@ void BranchRewriter::mergeBlocks(RewriterBase &rewriter, Region &region) {
 bool BranchRewriter::takeDecidedBranches(ModuleOp module) {
   IRRewriter rewriter(module.getContext(), this);
   for (const auto &[op, target, needsControlFlow] : analysis.decidedBranches) {
+    if (!untaken.erase(op))
+      continue;
     if (op->getNumRegions() != 0) {
       inlineRegion(rewriter, op, target);
       continue;

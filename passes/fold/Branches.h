@@ -18,13 +18,18 @@ public:
 
   /// `onErase` hears of each op that it erases.
   BranchRewriter(const ConstantAnalysis &analysis,
-                 std::function<void(mlir::Operation *)> onErase)
-      : analysis(analysis), onErase(std::move(onErase)) {}
+                 std::function<void(mlir::Operation *)> onErase);
+
+  /// To be told of each op that others erase. A loop that was walked into may
+  /// yet be folded, and its branches go with it.
+  void forget(mlir::Operation *op) { untaken.erase(op); }
 
   void keepUnusedResults();
 
   /// Makes each loop of blocks that has been run jump straight to its exit.
-  void replaceLoops(CreateConstant createConstant);
+  /// Returns the names of those whose values cannot be written as constants.
+  llvm::SmallVector<mlir::Operation *>
+  replaceLoops(CreateConstant createConstant);
 
   /// Puts the ops that each decided branch takes in its place, and erases what
   /// cannot run. Returns whether there was anything to do.
@@ -41,6 +46,8 @@ private:
   const ConstantAnalysis &analysis;
   std::function<void(mlir::Operation *)> onErase;
   FaultKeeper keeper;
+  /// The decided branches that are still in the module.
+  llvm::DenseSet<mlir::Operation *> untaken;
 };
 
 } // namespace pleat

@@ -1,11 +1,12 @@
 #include "passes/fold/ModuleFolder.h"
 
-#include "passes/fold/Branches.h"
 #include "passes/support/DeadOps.h"
 
 using namespace mlir;
 
 namespace pleat {
+
+constexpr const char *kNoConstant = "its dialect has no constant of its type";
 
 ModuleFolder::ModuleFolder(ModuleOp module, const FoldOptions &options,
                            ConstantStore &store, Source source,
@@ -95,7 +96,7 @@ void ModuleFolder::writeConstants() {
                                           folding.values.valueOf(fact.value)))
         result.replaceAllUsesWith(constant);
       else
-        reason = "its dialect has no constant of its type";
+        reason = kNoConstant;
     }
     if (!reason.empty())
       reportLeft(op, reason);
@@ -112,7 +113,7 @@ void ModuleFolder::noteErased(Operation *op) {
       noteDroppedUse(operand);
 }
 
-void ModuleFolder::eraseFoldedOps() {
+void ModuleFolder::eraseFoldedOps(BranchRewriter &branches) {
   eraseUnusedOps(module, [&](Operation *op) {
     bool wasFolded = folded.contains(op);
     if (!wasFolded && !isLeftover(op))
@@ -120,7 +121,10 @@ void ModuleFolder::eraseFoldedOps() {
     if (wasFolded)
       noteFolded(op);
     for (Region &region : op->getRegions())
-      region.walk([&](Operation *inner) { noteErased(inner); });
+      region.walk([&](Operation *inner) {
+        branches.forget(inner);
+        noteErased(inner);
+      });
     noteErased(op);
     return true;
   });
@@ -135,13 +139,12 @@ LogicalResult ModuleFolder::run() {
   BranchRewriter branches(analysis, [&](Operation *op) { noteErased(op); });
   branches.keepUnusedResults();
   writeConstants();
-  branches.replaceLoops(
-      [&](OpBuilder &builder, Value replaced, const Constant &value) {
-        return createConstant(builder, replaced, value);
-      });
-  eraseFoldedOps();
+  for (Operation *loop : branches.replaceLoops(
+           std::bind_front(&ModuleFolder::createConstant, this)))
+    reportLeft(loop, kNoConstant);
+  eraseFoldedOps(branches);
   if (branches.takeDecidedBranches(module))
-    eraseFoldedOps();
+    eraseFoldedOps(branches);
   eraseCalledFunctions();
   store.releaseDeadBlobs(module);
   return reporter.finish();
@@ -150,6 +153,8 @@ LogicalResult ModuleFolder::run() {
 /// Erases the private functions that only the folded calls needed.
 void ModuleFolder::eraseCalledFunctions() {
   DenseSet<Operation *> called = analysis.reader.calledFunctions();
+  if (!called.empty() && !options.entry.empty())
+    called.erase(module.lookupSymbol(options.entry));
   if (called.empty())
     return;
   for (Operation *function : called)

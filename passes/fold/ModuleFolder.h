@@ -2,7 +2,7 @@
 #ifndef PLEAT_PASSES_FOLD_MODULEFOLDER_H
 #define PLEAT_PASSES_FOLD_MODULEFOLDER_H
 
-#include "passes/analysis/ConstantAnalysis.h"
+#include "passes/fold/Branches.h"
 #include "passes/fold/Store.h"
 #include "passes/support/Reporter.h"
 
@@ -64,7 +64,7 @@ private:
   void reportNotices();
   void writeConstants();
   void noteErased(mlir::Operation *op);
-  void eraseFoldedOps();
+  void eraseFoldedOps(BranchRewriter &branches);
   void eraseCalledFunctions();
 
   bool warnsOfWrap;

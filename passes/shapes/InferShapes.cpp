@@ -91,12 +91,10 @@ SmallVector<Type> unify(ArrayRef<Operation *> terminators) {
 DenseSet<StringAttr> namesOutsideCalls(ModuleOp root) {
   DenseSet<StringAttr> names;
   root.walk([&](Operation *op) {
-    if (isa<func::CallOp>(op) ||
-        isa_and_present<PleatDialect>(op->getDialect()))
-      return;
-    for (Attribute attributes : attributesOf(op))
-      attributes.walk(
-          [&](SymbolRefAttr name) { names.insert(name.getLeafReference()); });
+    if (!isa<func::CallOp>(op))
+      forEachSymbolIn(op, [&](SymbolRefAttr name) {
+        names.insert(name.getLeafReference());
+      });
   });
   return names;
 }
@@ -106,7 +104,9 @@ public:
   ShapeInference(ModuleOp module, const FoldOptions &options,
                  const DenseSet<StringAttr> &fixedNames)
       : module(module), symbols(module), reporter(module, options),
-        fixedNames(fixedNames) {}
+        fixedNames(fixedNames),
+        followsAllOfScf(options.onFault == OnFault::Ignore ||
+                        options.onFault == OnFault::Warn) {}
 
   LogicalResult run() {
     // Callers come first, so that a function is cloned as it was written.
@@ -192,11 +192,14 @@ private:
       inferCast(conversion);
     } else if (auto call = dyn_cast<func::CallOp>(op)) {
       inferCall(call);
-    } else if (isa<scf::ForOp, scf::WhileOp>(op)) {
+    } else if (isa<scf::ForOp>(op) ||
+               (followsAllOfScf && isa<scf::WhileOp>(op))) {
       inferLoop(cast<LoopLikeOpInterface>(op), arithmetic);
     } else {
       inferRegions(op, arithmetic);
-      if (isa<scf::IfOp, scf::IndexSwitchOp>(op) && op->getNumResults() != 0)
+      bool isBranch = isa<scf::IfOp>(op) ||
+                      (followsAllOfScf && isa<scf::IndexSwitchOp>(op));
+      if (isBranch && op->getNumResults() != 0)
         refineAll(op->getResults(),
                   unify(llvm::map_to_vector(op->getRegions(), [](Region &way) {
                     return way.front().getTerminator();
@@ -380,6 +383,9 @@ private:
   SymbolTable symbols;
   Reporter reporter;
   const DenseSet<StringAttr> &fixedNames;
+  /// A mismatch that shows only through an `scf.while` or an `scf.index_switch`
+  /// must not reject a program, which has always compiled.
+  bool followsAllOfScf;
   SmallVector<std::pair<Operation *, absl::Status>> faults;
   int trials = 0;
 

@@ -65,6 +65,14 @@ SmallVector<Attribute, 2> attributesOf(Operation *op) {
   return attributes;
 }
 
+void forEachSymbolIn(Operation *op, function_ref<void(SymbolRefAttr)> visit) {
+  // These name no symbols, and are most of a module.
+  if (isa_and_present<PleatDialect>(op->getDialect()))
+    return;
+  for (Attribute attributes : attributesOf(op))
+    attributes.walk([&](SymbolRefAttr name) { visit(name); });
+}
+
 void eraseUnusedOps(Operation *root, function_ref<bool(Operation *)> mayErase,
                     function_ref<void(Operation *)> onKept) {
   SmallVector<KeepOp> keeps;
@@ -90,16 +98,15 @@ void eraseDeadFunctions(ModuleOp module,
     if (!candidates.contains(&op) || SymbolTable::getSymbolVisibility(&op) !=
                                          SymbolTable::Visibility::Private)
       live.insert(&op);
-  for (size_t i = 0; i < live.size(); ++i)
-    live[i]->walk([&](Operation *op) {
-      if (isa_and_present<PleatDialect>(op->getDialect()))
-        return;
-      for (Attribute attributes : attributesOf(op))
-        attributes.walk([&](SymbolRefAttr reference) {
-          if (Operation *target = symbols.lookup(reference.getRootReference()))
-            live.insert(target);
-        });
+  auto followSymbolsOf = [&](Operation *op) {
+    forEachSymbolIn(op, [&](SymbolRefAttr reference) {
+      if (Operation *target = symbols.lookup(reference.getRootReference()))
+        live.insert(target);
     });
+  };
+  followSymbolsOf(module);
+  for (size_t i = 0; i < live.size(); ++i)
+    live[i]->walk(followSymbolsOf);
   for (Operation &op : llvm::make_early_inc_range(*module.getBody()))
     if (!live.contains(&op))
       op.erase();

@@ -26,6 +26,10 @@ inline void eraseDeadOps(mlir::Operation *root) {
   eraseUnusedOps(root, isDead);
 }
 
+/// Visits the symbols that the op's own attributes name.
+void forEachSymbolIn(mlir::Operation *op,
+                     llvm::function_ref<void(mlir::SymbolRefAttr)> visit);
+
 /// Erases those of `candidates` that are private, and that nothing else in
 /// the module reaches.
 void eraseDeadFunctions(mlir::ModuleOp module,

@@ -2,6 +2,7 @@
 
 #include "eval/CustomKernel.h"
 #include "eval/Memory.h"
+#include "eval/graph/Work.h"
 #include "eval/kernels/FloatMode.h"
 #include "eval/plan/InPlace.h"
 #include "eval/plan/RunCustom.h"
@@ -66,32 +67,6 @@ MaybeOutcome evaluateAsSplat(const Graph &graph, NodeId id) {
                  [](const IotaNode &) { return MaybeOutcome(); },
                  [](const CustomNode &) { return MaybeOutcome(); }},
       node.payload);
-}
-
-/// An estimate, in simple ops on one 32-bit element.
-int64_t workOf(const Graph &graph, const Task &task) {
-  // Planning a task and setting it up take as long as this.
-  constexpr int64_t kWorkPerTask = 16384;
-  // A gather or a custom kernel moves its elements one at a time.
-  constexpr int64_t kWorkPerMove = 8;
-  const Node &node = graph[task.node];
-  int64_t work = kWorkPerTask;
-  if (node.as<GatherNode>())
-    work += kWorkPerMove * node.count;
-  if (const auto *custom = node.as<CustomNode>())
-    work += kWorkPerMove * custom->call->largest + custom->call->extraWork;
-  for (const Sweep &sweep : task.sweeps) {
-    int64_t cost = 0;
-    for (const Stream &stream : sweep.streams) {
-      const Node &read = graph[stream.node];
-      bool isComputed = stream.kind == Stream::Kind::Compute;
-      int64_t ops =
-          isComputed ? graph.factsOf(read.as<Elementwise>()->op).cost : 0;
-      cost += (1 + ops) * (byteWidth(read.type) == 8 ? 2 : 1);
-    }
-    work += cost * *elementCount(sweep.shape);
-  }
-  return work;
 }
 
 /// An input is missing if its allocation failed.
@@ -202,10 +177,13 @@ void Evaluator::run(Task &task, std::shared_ptr<void> storage) {
       runGather(graph, task.node, storage.get(), options.workers);
     }
   }
-  for (Sweep &sweep : task.sweeps)
-    for (Finding &finding :
-         runSweep(graph, std::move(sweep), storage.get(), options.workers))
+  for (Sweep &sweep : task.sweeps) {
+    SweepOutcome outcome =
+        runSweep(graph, std::move(sweep), storage.get(), options.workers);
+    work += kWorkPerRareElement * outcome.rareElements;
+    for (Finding &finding : outcome.findings)
       note(std::move(finding));
+  }
   node.data = storage.get();
   node.storage = std::move(storage);
   node.ownsData = true;

@@ -21,7 +21,8 @@ unsigned PreparedOp::run(const std::array<void *, Recipe::kMaxSlots> &slots,
   for (const auto &[kernel, in] : calls) {
     std::array<const void *, kMaxArity> inputs = {slots[in[0]], slots[in[1]],
                                                   slots[in[2]]};
-    flags = (flags & kFaultFlags) | kernel(inputs.data(), slots[next++], count);
+    flags =
+        (flags & ~kNonFiniteFlag) | kernel(inputs.data(), slots[next++], count);
   }
   return flags;
 }
@@ -42,6 +43,7 @@ ScalarResult PreparedOp::operator()(std::span<const Element> operands) const {
   unsigned flags = run(slots, 1);
   ScalarResult result;
   result.value = Element::load(op.result, slots[used - 1]);
+  result.tookRarePath = (flags & kRareFlag) != 0;
   if ((flags & kFaultFlags) != 0)
     result.fault = firstFault(flags);
   else if ((flags & kNonFiniteFlag) != 0 && op.kind != OpKind::Bitcast)

@@ -16,6 +16,7 @@ struct ScalarResult {
   std::optional<FaultKind> fault;
   /// Finite operands gave an infinity or a NaN.
   bool becameNonFinite = false;
+  bool tookRarePath = false;
 };
 
 /// An op with the kernels of its recipe looked up, to be run many times. It
@@ -29,8 +30,8 @@ public:
   ScalarResult operator()(std::span<const Element> operands) const;
 
   /// Runs on `count` elements. `slots` starts with the operands, and then has
-  /// room for each step's result. Returns every step's fault flags, and the
-  /// last step's other flags.
+  /// room for each step's result. Returns the flags of all steps, except that
+  /// only the last one's result counts as not finite.
   [[nodiscard]] unsigned run(const std::array<void *, Recipe::kMaxSlots> &slots,
                              int64_t count) const;
 

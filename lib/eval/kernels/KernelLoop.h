@@ -87,7 +87,8 @@ PLEAT_INLINE unsigned run(const void *const *operands, void *result,
         sweep<kInterleave, F, T...>(fast, operands, result, count, kIndices);
   if constexpr ((std::is_floating_point_v<T> && ...))
     if ((flags & kRareFlag) != 0)
-      return sweep<1, F, T...>(NativeMachine<RarePaths::Take, HasFma, Flags>(),
+      return kRareFlag |
+             sweep<1, F, T...>(NativeMachine<RarePaths::Take, HasFma, Flags>(),
                                operands, result, count, kIndices);
   return flags;
 }

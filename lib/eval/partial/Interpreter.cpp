@@ -1,5 +1,6 @@
 #include "eval/partial/Interpreter.h"
 
+#include "eval/graph/Work.h"
 #include "eval/kernels/FloatMode.h"
 #include "eval/partial/Decide.h"
 #include "pleat/Limits.h"
@@ -31,7 +32,18 @@ absl::Status needsConstants() {
 } // namespace
 
 int64_t Interpreter::stepsTaken() const {
-  return steps + (values.evaluator.work - workAtStart) / kWorkPerStep;
+  int64_t evaluated = (values.evaluator.work - workAtStart) / kWorkPerStep;
+  return steps + std::max(evaluated, deferredSteps);
+}
+
+/// A call's tensors are evaluated only after the run. The program's size bounds
+/// that work only until a routine is called again.
+void Interpreter::noteDeferredWork(NodeId first) {
+  if (!frames.back().isRepeat)
+    return;
+  for (NodeId id = first; id < graph.size(); ++id)
+    if (graph[id].isPending())
+      deferredSteps += workOf(graph, graph[id]) / kWorkPerStep;
 }
 
 absl::Status Interpreter::spend(int64_t count) {
@@ -63,7 +75,9 @@ Interpreter::run(const Routine &routine,
   notices.clear();
   noticed.clear();
   loaded.clear();
+  called.clear();
   steps = 0;
+  deferredSteps = 0;
   stepLimit = std::max(stepsLeft, std::min(options.maxSteps, kLeastSteps));
   workAtStart = values.evaluator.work;
   elementLimit = std::max(kMaxIntermediateElements, 4 * graph.largestStored);
@@ -131,7 +145,7 @@ bool Interpreter::computeScalar(const instruction::Compute &compute,
     return false;
   }
   slot(step.results.front()) = PartialValue::of(result.value);
-  ++steps;
+  steps += result.tookRarePath ? kWorkPerRareElement / kWorkPerStep : 1;
   return true;
 }
 
@@ -140,7 +154,9 @@ absl::Status Interpreter::execute(const instruction::Compute &compute,
   if (!options.foldDequantize && values.dequantizesWeight(compute.op, operands))
     return errorStatus(Cause::Declined, kDequantizes);
   steps += kStepsPerTensorOp;
+  NodeId first = graph.size();
   PLEAT_TRY_ASSIGN(PartialValue result, values.apply(compute.op, operands));
+  noteDeferredWork(first);
   return assign(step, {&result, 1});
 }
 
@@ -170,8 +186,10 @@ absl::Status Interpreter::execute(const instruction::CallKernel &kernel,
   if (!std::ranges::all_of(operands, &PartialValue::isConstant))
     return needsConstants();
   steps += kStepsPerTensorOp * std::ssize(step.results);
+  NodeId first = graph.size();
   PLEAT_TRY_ASSIGN(PartialValues results,
                    applyCustomCall(values, *kernel.call, operands, options));
+  noteDeferredWork(first);
   return assign(step, results);
 }
 
@@ -183,7 +201,9 @@ absl::Status Interpreter::execute(const instruction::Call &call,
   if (std::ssize(frames) > kMaxRecursionDepth)
     return errorStatus(
         Cause::Declined,
-        fmt::format("its calls are too deep or too many to follow: {} are under way", kMaxRecursionDepth));
+        fmt::format(
+            "its calls are too deep or too many to follow: {} are under way",
+            kMaxRecursionDepth));
   Callee &callee = *call.callee;
   if (!callee.isReadFor(values, operands)) {
     // The first reading takes no longer than parsing did.
@@ -192,6 +212,7 @@ absl::Status Interpreter::execute(const instruction::Call &call,
   }
   PLEAT_TRY(spend(1 + std::ssize(callee.routine->slots) / kSlotsPerStep));
   enter(*callee.routine, callee.routine);
+  frames.back().isRepeat = !called.insert(&callee).second;
   return absl::OkStatus();
 }
 

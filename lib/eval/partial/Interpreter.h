@@ -64,6 +64,8 @@ private:
     NodeId firstNode = 0;
     /// The size of the graph when its last trip had been freed.
     NodeId settledSize = 0;
+    /// This run has called its routine before.
+    bool isRepeat = false;
     std::map<uint32_t, List> lists;
   };
 
@@ -78,6 +80,7 @@ private:
                      const Instruction &step);
   absl::Status finishTrip();
   [[nodiscard]] int64_t stepsTaken() const;
+  void noteDeferredWork(NodeId first);
 
   absl::Status execute(const instruction::Compute &, const Instruction &);
   absl::Status execute(const instruction::Load &, const Instruction &);
@@ -105,7 +108,10 @@ private:
   /// The operands of the present instruction.
   PartialValues operands;
   std::set<std::pair<OpId, Finding::Kind>> noticed;
+  std::set<const Callee *> called;
   int64_t steps = 0;
+  /// For the pending nodes that repeated calls have added.
+  int64_t deferredSteps = 0;
   int64_t stepLimit = 0;
   int64_t workAtStart = 0;
   /// The most elements in a tensor that a loop carries or collects.

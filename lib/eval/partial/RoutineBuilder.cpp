@@ -200,10 +200,12 @@ void RoutineBuilder::findLifetimes() {
   }
   // What a loop reads from before it, its next trip may read again.
   std::ranges::sort(loops);
-  for (auto [head, end] : loops)
-    for (Routine::Lifetime &lifetime : lifetimes)
-      if (lifetime.first < head && head <= lifetime.last)
-        lifetime.last = std::max(lifetime.last, end);
+  auto headOf = [](std::pair<int64_t, int64_t> loop) { return loop.first; };
+  for (Routine::Lifetime &lifetime : lifetimes) {
+    auto loop = std::ranges::upper_bound(loops, lifetime.first, {}, headOf);
+    for (; loop != loops.end() && headOf(*loop) <= lifetime.last; ++loop)
+      lifetime.last = std::max(lifetime.last, loop->second);
+  }
 }
 
 Routine RoutineBuilder::finish(Slots results) && {

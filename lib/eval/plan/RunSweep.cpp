@@ -68,6 +68,7 @@ public:
   }
 
   Inspector inspector;
+  int64_t rareElements = 0;
 
 private:
   struct alignas(kCacheLine) Line {
@@ -200,9 +201,11 @@ private:
   void compute(const BlockProgram::Compute &op) {
     unsigned flags = 0;
     for (const auto &[kernel, operands, result] : op.calls)
-      flags = (flags & kFaultFlags) |
+      flags = (flags & ~kNonFiniteFlag) |
               kernel(arraysOf(operands).data(), registers[result], count);
-    if (flags == 0)
+    if ((flags & kRareFlag) != 0)
+      rareElements += count;
+    if ((flags & ~kRareFlag) == 0)
       return;
     void *result = registers[op.calls.back().result];
     Strip strip{op.node, placeOf(op.access),    first,
@@ -268,8 +271,8 @@ void advance(Shape &index, const Shape &shape) {
 
 } // namespace
 
-std::vector<Finding> runSweep(const Graph &graph, Sweep sweep, void *output,
-                              const Workers &workers) {
+SweepOutcome runSweep(const Graph &graph, Sweep sweep, void *output,
+                      const Workers &workers) {
   int threads =
       workers.worthFor(*elementCount(sweep.shape) * std::ssize(sweep.streams));
   BlockProgram program(graph, std::move(sweep), threads);
@@ -282,6 +285,7 @@ std::vector<Finding> runSweep(const Graph &graph, Sweep sweep, void *output,
   int64_t run = divideUp(total, threads * kRunsPerThread);
 
   std::atomic<int64_t> next = 0;
+  std::atomic<int64_t> rareElements = 0;
   std::vector<std::vector<Finding>> found(threads);
   workers.run(threads, [&](int thread) {
     DefaultFloatMode mode;
@@ -295,10 +299,11 @@ std::vector<Finding> runSweep(const Graph &graph, Sweep sweep, void *output,
     }
     finishStreaming();
     found[thread] = runner.inspector.takeFindings();
+    rareElements += runner.rareElements;
   });
   for (int thread = 1; thread < threads; ++thread)
     found[0].insert(found[0].end(), found[thread].begin(), found[thread].end());
-  return std::move(found[0]);
+  return {std::move(found[0]), rareElements};
 }
 
 } // namespace pleat

@@ -7,11 +7,17 @@
 
 namespace pleat {
 
+struct SweepOutcome {
+  /// Among them is the first of each kind in each node that was computed.
+  std::vector<Finding> findings;
+  /// The elements of the strips in which some formula took a rare path.
+  int64_t rareElements = 0;
+};
+
 /// Runs a sweep a block at a time, so that no intermediate is ever whole.
-/// Among the findings is the first of each kind in each node that it computes.
 /// `output` may be the data of an input that is read as the result is written.
-std::vector<Finding> runSweep(const Graph &graph, Sweep sweep, void *output,
-                              const Workers &workers);
+SweepOutcome runSweep(const Graph &graph, Sweep sweep, void *output,
+                      const Workers &workers);
 
 } // namespace pleat
 

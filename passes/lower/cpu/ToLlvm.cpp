@@ -17,7 +17,9 @@
 #include "mlir/Conversion/UBToLLVM/UBToLLVM.h"
 #include "mlir/Conversion/VectorToLLVM/ConvertVectorToLLVM.h"
 #include "mlir/Dialect/Arith/Transforms/Passes.h"
+#include "mlir/Dialect/ControlFlow/IR/ControlFlowOps.h"
 #include "mlir/Dialect/LLVMIR/LLVMDialect.h"
+#include "mlir/Dialect/SCF/IR/SCF.h"
 #include "mlir/Dialect/Vector/IR/VectorOps.h"
 #include "mlir/Transforms/DialectConversion.h"
 
@@ -52,6 +54,45 @@ void clearNegativePositions(ModuleOp module) {
   });
 }
 
+/// Upstream's lowering of this op compares only the low 32 bits.
+struct LowerIndexSwitch : OpRewritePattern<scf::IndexSwitchOp> {
+  explicit LowerIndexSwitch(MLIRContext *context)
+      : OpRewritePattern(context, /*benefit=*/2) {}
+
+  LogicalResult matchAndRewrite(scf::IndexSwitchOp op,
+                                PatternRewriter &rewriter) const override {
+    Location location = op.getLoc();
+    Block *before = op->getBlock();
+    Block *after = rewriter.splitBlock(before, op->getIterator());
+    SmallVector<Value> results;
+    for (Type type : op.getResultTypes())
+      results.push_back(after->addArgument(type, location));
+
+    // The default comes first.
+    SmallVector<Block *> ways;
+    for (Region &region : op->getRegions()) {
+      ways.push_back(&region.front());
+      Operation *yield = region.front().getTerminator();
+      rewriter.setInsertionPoint(yield);
+      rewriter.replaceOpWithNewOp<cf::BranchOp>(yield, after,
+                                                yield->getOperands());
+      rewriter.inlineRegionBefore(region, after);
+    }
+
+    rewriter.setInsertionPointToEnd(before);
+    Value selector = arith::IndexCastOp::create(
+        rewriter, location, rewriter.getI64Type(), op.getArg());
+    SmallVector<APInt> cases;
+    for (int64_t value : op.getCases())
+      cases.emplace_back(64, value, /*isSigned=*/true);
+    cf::SwitchOp::create(rewriter, location, selector, ways.front(),
+                         ValueRange(), cases, ArrayRef(ways).drop_front(),
+                         SmallVector<ValueRange>(cases.size()));
+    rewriter.replaceOp(op, results);
+    return success();
+  }
+};
+
 void convertHalvesToIntegers(LLVMTypeConverter &types) {
   types.addConversion([&types](Type type) -> std::optional<Type> {
     if (!isHalf(type) || isa<BaseMemRefType>(type))
@@ -73,6 +114,7 @@ LogicalResult lowerToLlvm(ModuleOp module) {
   RewritePatternSet patterns(context);
   populateAffineToStdConversionPatterns(patterns);
   populateSCFToControlFlowConversionPatterns(patterns);
+  patterns.add<LowerIndexSwitch>(context);
   arith::populateCeilFloorDivExpandOpsPatterns(patterns);
   arith::populateArithToLLVMConversionPatterns(types, patterns);
   cf::populateControlFlowToLLVMConversionPatterns(types, patterns);

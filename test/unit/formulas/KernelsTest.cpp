@@ -92,7 +92,8 @@ void expectFlagMatchesResult(const TypedOp &step, Element x, size_t position) {
     bool allFinite = std::ranges::all_of(
         unpack(step.result, result.data(), kCount),
         [](Element element) { return std::isfinite(valueOf(element)); });
-    EXPECT_EQ(flags, allFinite ? 0 : kNonFiniteFlag) << show(step, {x});
+    EXPECT_EQ(flags & ~kRareFlag, allFinite ? 0 : kNonFiniteFlag)
+        << show(step, {x});
   }
 }
 

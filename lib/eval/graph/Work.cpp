@@ -1,0 +1,64 @@
+#include "eval/graph/Work.h"
+
+#include "eval/CustomKernel.h"
+#include "pleat/Limits.h"
+
+namespace pleat {
+namespace {
+
+/// Planning a task and setting it up take as long as this.
+constexpr int64_t kWorkPerTask = 16384;
+/// For an element that is moved on its own, and not in a vector.
+constexpr int64_t kWorkPerMove = 8;
+
+int64_t workPerElement(const Graph &graph, const Node &node, bool isComputed) {
+  int64_t ops = isComputed ? graph.factsOf(node.as<Elementwise>()->op).cost : 0;
+  return (1 + ops) * (byteWidth(node.type) == 8 ? 2 : 1);
+}
+
+/// The work that is no part of a sweep.
+int64_t workOutsideSweeps(const Node &node, int64_t count) {
+  // A gather reads each index twice: to check it, and to use it.
+  if (node.as<GatherNode>())
+    return 3 * kWorkPerMove * count;
+  if (const auto *custom = node.as<CustomNode>())
+    return kWorkPerMove * custom->call->largest + custom->call->extraWork;
+  return 0;
+}
+
+} // namespace
+
+int64_t workOf(const Graph &graph, const Task &task) {
+  const Node &node = graph[task.node];
+  int64_t work = kWorkPerTask + workOutsideSweeps(node, node.count);
+  for (const Sweep &sweep : task.sweeps) {
+    int64_t perElement = 0;
+    for (const Stream &stream : sweep.streams) {
+      perElement += workPerElement(graph, graph[stream.node],
+                                   stream.kind == Stream::Kind::Compute);
+      const Shape &strides = stream.access.strides;
+      bool isStrided =
+          !strides.empty() && strides.back() != 0 && strides.back() != 1;
+      if (stream.kind == Stream::Kind::Load && isStrided)
+        perElement += kWorkPerMove;
+    }
+    work += perElement * *elementCount(sweep.shape);
+  }
+  return work;
+}
+
+int64_t workOf(const Graph &graph, const Node &node) {
+  // No sweep is larger, and this keeps the products from overflowing.
+  int64_t count = std::min(node.count, kMaxSweepWork);
+  if (node.as<Elementwise>())
+    return count * workPerElement(graph, node, /*isComputed=*/true);
+  if (const auto *assembly = node.as<AssemblyNode>()) {
+    // An update writes only its window.
+    if (assembly->hasBase)
+      count = std::min(count, graph[node.operands.back()].count);
+    return count * workPerElement(graph, node, /*isComputed=*/false);
+  }
+  return workOutsideSweeps(node, count);
+}
+
+} // namespace pleat

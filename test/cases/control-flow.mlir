@@ -156,3 +156,22 @@ func.func @main(%x: tensor<2x2xf32>) -> tensor<2x2xf32> {
 }
 // INPUT: [[1, 2], [3, 4]]
 // RESULT: [[-5.0, -8.0], [-13.0, -20.0]]
+
+// -----
+
+// A switch compares all 64 bits.
+func.func @main(%far: index, %near: index) -> (i32, i32) {
+  %one = pleat.constant 1 : i32
+  %two = pleat.constant 2 : i32
+  %a = scf.index_switch %far -> i32
+  case 1 { scf.yield %one : i32 }
+  default { scf.yield %two : i32 }
+  %b = scf.index_switch %near -> i32
+  case 4294967297 { scf.yield %one : i32 }
+  default { scf.yield %two : i32 }
+  return %a, %b : i32, i32
+}
+// INPUT: 4294967297
+// INPUT: 1
+// RESULT: 2
+// RESULT: 2

@@ -6,7 +6,7 @@ import unittest
 import numpy as np
 from numpy import float32 as f32
 from numpy import int64 as i64
-from onnx import helper
+from onnx import checker, helper
 from support import BOOL, INT64, ToolTest, constants_of, declare, graph, model, node, ops_of
 
 COUNTER, CONDITION = declare("i", [], INT64), declare("more", [], BOOL)
@@ -116,6 +116,46 @@ class Loops(ToolTest):
         stop = body([node("Not", "more", "again")], "again i", declare("x", [], INT64))
         loop = node("Loop", "n _ n", "y", body=stop)
         self.check_left(graph([loop], "y", n=i64(3)), "ONNX Runtime disagree")
+
+    def test_a_loop_that_stays_keeps_no_stale_declaration(self):
+        outputs = [declare("more2", [], BOOL), declare("t", [None]), declare("u", [5])]
+        nodes = [
+            node("Identity", "more", "more2"),
+            node("Neg", "s", "t"),
+            node("Shape", "s", "q"),
+            node("Abs", "q", "r"),
+            node("Reshape", "s r", "u"),
+        ]
+        loop = node("Loop", "n yes x", "a b", body=body(nodes, outputs, declare("s", [None])))
+        results = [declare("b", [None, 5])]
+        source = graph([loop], results, n=i64(100), yes=True, x=np.arange(100, dtype=f32))
+        folded = self.fold(source, "--max-growth=0")
+        self.assertEqual(ops_of(folded.graph), ["Loop"])
+        checker.check_model(folded, full_check=True)
+
+    def test_a_loop_is_not_charged_for_its_operands(self):
+        nodes = [node("Gather", "product i", "row"), node("Add", "s row", "t")]
+        loop = node("Loop", "n yes x", "y", body=body(nodes, "more t", declare("s", [None])))
+        w = np.eye(400, dtype=f32)
+        source = graph(
+            [node("MatMul", "w w", "product"), loop], "y", n=i64(3), yes=True, w=w, x=w[9]
+        )
+        folded = self.fold(source, "--max-steps=20000").graph
+        np.testing.assert_array_equal(constants_of(folded)["y"], w[[0, 1, 2, 9]].sum(0))
+
+    def test_a_body_that_never_runs_gets_no_warning(self):
+        divide = body([node("Div", "n n", "q")], "more q", declare("x", [], INT64))
+        loop = node("Loop", "n yes n", "y", body=divide)
+        self.check(graph([loop], "y", n=i64(0), yes=True), y=i64(0))
+        self.assertNotIn("warning", self.stderr)
+
+    def test_a_malformed_loop_is_left(self):
+        def counted(trips, **attributes):
+            loop = node("Loop", "n yes zero", "total", body=accumulate(), **attributes)
+            return graph([loop], "total", n=trips, yes=True, zero=i64(0))
+
+        self.check_left(counted(f32(2)), "its trip count is not an int64")
+        self.check_left(counted(i64(2), unroll=1), "its attribute 'unroll'")
 
 
 unittest.main()

@@ -154,7 +154,10 @@ void Evaluator::evaluateCheapNodes() {
 void Evaluator::run(Task &task, std::shared_ptr<void> storage) {
   Node &node = graph[task.node];
   task.hasRun = true;
-  work += workOf(graph, task);
+  bool isCounted = task.node >= firstCounted || node.wasComputed;
+  node.wasComputed = true;
+  if (isCounted)
+    work += workOf(graph, task);
   if (node.as<CustomNode>()) {
     if (node.hasFailed())
       return;
@@ -180,7 +183,9 @@ void Evaluator::run(Task &task, std::shared_ptr<void> storage) {
   for (Sweep &sweep : task.sweeps) {
     SweepOutcome outcome =
         runSweep(graph, std::move(sweep), storage.get(), options.workers);
-    work += kWorkPerRareElement * outcome.rareElements;
+    if (isCounted)
+      work += kWorkPerRareElement * outcome.rareElements +
+              kWorkPerBlock * outcome.blocks;
     for (Finding &finding : outcome.findings)
       note(std::move(finding));
   }

@@ -66,6 +66,9 @@ public:
   std::map<NodeId, Finding> findings;
   /// The work so far, in simple ops on one element.
   int64_t work = 0;
+  /// Computing an older node than this adds no work the first time. So a loop
+  /// is not charged for its operands.
+  NodeId firstCounted = 0;
 
 private:
   bool evaluateWithoutPlan(NodeId id);

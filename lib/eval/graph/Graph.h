@@ -82,6 +82,8 @@ struct Node {
   bool isFallible = false;
   /// It has been seen not to fault, though its elements may be gone again.
   bool isChecked = false;
+  /// A task has run for it.
+  bool wasComputed = false;
   /// The evaluator allocated `data`, and so may overwrite it.
   bool ownsData = false;
   /// For a `ConstantNode`: folding made its data, so no constant of the source

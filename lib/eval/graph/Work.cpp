@@ -10,6 +10,8 @@ namespace {
 constexpr int64_t kWorkPerTask = 16384;
 /// For an element that is moved on its own, and not in a vector.
 constexpr int64_t kWorkPerMove = 8;
+/// A custom kernel may well work out an index for each element.
+constexpr int64_t kWorkPerCustomElement = 64;
 
 int64_t workPerElement(const Graph &graph, const Node &node, bool isComputed) {
   int64_t ops = isComputed ? graph.factsOf(node.as<Elementwise>()->op).cost : 0;
@@ -22,7 +24,8 @@ int64_t workOutsideSweeps(const Node &node, int64_t count) {
   if (node.as<GatherNode>())
     return 3 * kWorkPerMove * count;
   if (const auto *custom = node.as<CustomNode>())
-    return kWorkPerMove * custom->call->largest + custom->call->extraWork;
+    return kWorkPerCustomElement * custom->call->largest +
+           custom->call->extraWork;
   return 0;
 }
 

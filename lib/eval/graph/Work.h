@@ -10,6 +10,9 @@ namespace pleat {
 /// For one element on a formula's rare path, such as the remainder of two
 /// floats of very different sizes.
 inline constexpr int64_t kWorkPerRareElement = 4096;
+/// For setting up one block of a sweep, which counts if the last axes are
+/// short.
+inline constexpr int64_t kWorkPerBlock = 768;
 
 /// Of a task that has been planned.
 int64_t workOf(const Graph &graph, const Task &task);

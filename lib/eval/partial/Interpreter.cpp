@@ -80,6 +80,7 @@ Interpreter::run(const Routine &routine,
   deferredSteps = 0;
   stepLimit = std::max(stepsLeft, std::min(options.maxSteps, kLeastSteps));
   workAtStart = values.evaluator.work;
+  values.evaluator.firstCounted = graph.size();
   elementLimit = std::max(kMaxIntermediateElements, 4 * graph.largestStored);
   operands.assign(arguments.begin(), arguments.end());
   enter(routine, nullptr);

@@ -303,7 +303,7 @@ SweepOutcome runSweep(const Graph &graph, Sweep sweep, void *output,
   });
   for (int thread = 1; thread < threads; ++thread)
     found[0].insert(found[0].end(), found[thread].begin(), found[thread].end());
-  return {std::move(found[0]), rareElements};
+  return {std::move(found[0]), rareElements, total};
 }
 
 } // namespace pleat

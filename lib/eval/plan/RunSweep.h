@@ -12,6 +12,7 @@ struct SweepOutcome {
   std::vector<Finding> findings;
   /// The elements of the strips in which some formula took a rare path.
   int64_t rareElements = 0;
+  int64_t blocks = 0;
 };
 
 /// Runs a sweep a block at a time, so that no intermediate is ever whole.

@@ -380,6 +380,8 @@ void Analysis::tryLoop(Node &node) {
     return;
   }
   constants.addDescribed(node, read, loops.descriptionOf(node));
+  node.isEvaluatedLoop =
+      std::ranges::any_of(node.presentOutputs(), &Value::isComputed);
   checkStorable(node);
 }
 
@@ -415,8 +417,9 @@ void Analysis::visitCall(Node &node, Scope &callee) {
   for (size_t i = 0; i < results.size(); ++i) {
     if (results[i]->isConstant())
       constants.forward(node, *results[i], *outputs[i]);
-    else if (constants.symbolicElementsOf(*results[i]))
+    else if (results[i]->isBlocked || constants.symbolicElementsOf(*results[i]))
       outputs[i]->handle = results[i]->handle;
+    outputs[i]->isBlocked |= results[i]->isBlocked;
   }
   checkStorable(node);
 }

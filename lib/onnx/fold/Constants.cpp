@@ -164,6 +164,8 @@ void Constants::forward(Node &node, Value &value, Value &output) {
 void Constants::reportNotices() {
   for (const auto &[kind, op, origin, text] : folder.takeNotices()) {
     Node &node = nodeOf(op);
+    if (kind >= FoldNotice::Kind::Wrapped && node.scope->liesInEvaluatedLoop())
+      continue;
     std::string place =
         origin == op ? "" : fmt::format("in {}: ", nodeOf(origin).describe());
     switch (kind) {

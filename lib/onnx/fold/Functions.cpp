@@ -39,6 +39,17 @@ int64_t substitute(google::protobuf::RepeatedPtrField<proto::NodeProto> &nodes,
   return bytes;
 }
 
+/// An argument that is left out is left out wherever it is passed on.
+void leaveOut(Value *argument, Scope &scope) {
+  std::erase_if(scope.captured,
+                [&](const auto &entry) { return entry.second == argument; });
+  for (Node *node : scope.nodes) {
+    std::ranges::replace(node->inputs, argument, nullptr);
+    for (Scope *body : node->bodies)
+      leaveOut(argument, *body);
+  }
+}
+
 } // namespace
 
 Functions::Functions(Graph &graph) : graph(graph) {
@@ -77,11 +88,9 @@ Scope *Functions::instantiate(const Node &call) {
   Scope *callee = graph.addFunction(copy).value_or(nullptr);
   if (!callee)
     return nullptr;
-  // An argument that is left out is left out wherever it is passed on.
   for (size_t i = 0; i < callee->inputs.size(); ++i)
     if (i >= call.inputs.size() || !call.inputs[i])
-      for (Node *inner : callee->nodes)
-        std::ranges::replace(inner->inputs, callee->inputs[i], nullptr);
+      leaveOut(callee->inputs[i], *callee);
   markLive(*callee, [](const Node &) { return false; });
   return callee;
 }

@@ -3,6 +3,8 @@
 #include "onnx/file/Model.h"
 #include "onnx/fold/Scans.h"
 
+#include <set>
+
 namespace pleat::onnx {
 namespace {
 
@@ -50,6 +52,41 @@ OpDescription::Describe arrangeScanOutput(int64_t axis, bool isReversed) {
   };
 }
 
+/// Refuses what a checker would: an attribute that the op lacks, a direction
+/// that is neither 0 nor 1, and a trip count or a condition of another type.
+absl::Status checkForm(const Node &node, OpDescription &to,
+                       const Terms &terms) {
+  static const std::set<std::pair<std::string_view, std::string_view>> kKnown =
+      {{"If", "then_branch"},
+       {"If", "else_branch"},
+       {"Loop", "body"},
+       {"Scan", "body"},
+       {"Scan", "directions"},
+       {"Scan", "num_scan_inputs"},
+       {"Scan", "scan_input_axes"},
+       {"Scan", "scan_input_directions"},
+       {"Scan", "scan_output_axes"},
+       {"Scan", "scan_output_directions"}};
+  for (const proto::AttributeProto &attribute : node.message->attribute()) {
+    if (!kKnown.contains({node.opType(), attribute.name()}))
+      return unsupported(fmt::format("Pleat does not know its attribute '{}'",
+                                     attribute.name()));
+    auto isDirection = [](int64_t entry) { return entry == 0 || entry == 1; };
+    if (attribute.name().ends_with("directions") &&
+        !std::ranges::all_of(attribute.ints(), isDirection))
+      return unsupported("a direction is neither 0 nor 1");
+  }
+  auto hasType = [&](size_t i, ElementType type) {
+    return i >= node.inputs.size() || !node.inputs[i] ||
+           to.specOf(terms.at(node.inputs[i]))->type == type;
+  };
+  if (node.is("Loop") && !hasType(0, ElementType::I64))
+    return unsupported("its trip count is not an int64");
+  if (!node.is("Scan") && !hasType(node.is("Loop") ? 1 : 0, ElementType::Bool))
+    return unsupported("its condition is not a bool");
+  return absl::OkStatus();
+}
+
 std::vector<Term> withoutOmitted(const Node &node,
                                  const std::vector<Term> &all) {
   std::vector<Term> present;
@@ -84,6 +121,8 @@ LoopReader::Described LoopReader::describe(OpDescription &to,
   std::vector<Value *> read = valuesReadBy(node);
   for (size_t i = 0; i < read.size(); ++i)
     terms[read[i]] = to.operand(i);
+  if (node.is("If") || node.is("Loop") || node.is("Scan"))
+    ONNX_CHECK(checkForm(node, to, terms));
   Described results = unsupported("Pleat does not evaluate this op");
   if (node.readsCallersAttribute())
     results = unsupported("it reads an attribute of its function");
@@ -206,6 +245,8 @@ LoopReader::Described LoopReader::describeCall(OpDescription &to,
     callee = functions.instantiate(node);
   if (!callee)
     return unsupported("its calls are too many to follow");
+  if (node.outputs.size() > callee->outputs.size())
+    return unsupported("a call has more outputs than its function");
   Terms arguments;
   for (size_t i = 0; i < std::min(node.inputs.size(), callee->inputs.size());
        ++i)
@@ -223,6 +264,8 @@ LoopReader::Described LoopReader::describeLoop(OpDescription &to,
       body.outputs.size() + 1 < carried ||
       node.outputs.size() >= body.outputs.size())
     return unsupported("its body does not fit its inputs and outputs");
+  if (std::ranges::count(std::span(node.inputs).subspan(2), nullptr) != 0)
+    return unsupported("a value that it carries is left out");
   auto scalarInput = [&](size_t i, Scalar fallback) {
     return node.inputs[i] ? to.reshape(terms[node.inputs[i]], to.list({}))
                           : to.constant(fallback);

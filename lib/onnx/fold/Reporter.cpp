@@ -26,7 +26,8 @@ void Reporter::remark(const Node &node, std::string_view text) {
 void Reporter::leaveFaulty(Node &node, const std::string &fault) {
   node.isFaulty = true;
   node.whyLeft = fault;
-  warn(node.describe(), fault + "; the node is left as it is");
+  if (!node.scope->liesInEvaluatedLoop())
+    warn(node.describe(), fault + "; the node is left as it is");
 }
 
 } // namespace pleat::onnx

@@ -71,8 +71,12 @@ private:
              [&](const auto &info) { return removed.contains(info.name()); });
     // With shapes from the user, only the extents that follow from them hold.
     bool fillsIn = !shapes.inputs.empty();
-    if (fillsIn)
+    // The true shapes of such a loop have flowed on, and a checker would
+    // compare them with what it infers from a stale declaration in the body.
+    if (fillsIn || scope.liesInEvaluatedLoop())
       openInnerDeclarations();
+    if (scope.owner && scope.owner->isEvaluatedLoop && scope.owner->is("Loop"))
+      dropStaleResultShapes();
     if (scope.owner && scope.owner->is("Scan"))
       for (int i = 0; i < std::ssize(scope.inputs); ++i)
         updateDeclaration(*scope.graph->mutable_input(i), *scope.inputs[i],
@@ -114,6 +118,20 @@ private:
     for (size_t i = 2; i < std::min(firsts.size(), scope.inputs.size()); ++i)
       if (firsts[i])
         dropIfContradicted(*scope.graph->mutable_input(i), *firsts[i]);
+  }
+
+  /// A body gives its condition, what is carried, and one trip's part of the
+  /// rest.
+  void dropStaleResultShapes() {
+    const Node &loop = *scope.owner;
+    for (size_t i = 0; i < loop.outputs.size(); ++i) {
+      if (!loop.outputs[i] || !loop.outputs[i]->shape)
+        continue;
+      ValueType given = *loop.outputs[i];
+      if (i + 2 >= loop.inputs.size())
+        given.shape->erase(given.shape->begin());
+      dropIfContradicted(*scope.graph->mutable_output(i + 1), given);
+    }
   }
 
   void removeInitializers() {

@@ -120,6 +120,11 @@ Scope *Node::branch(bool condition) const {
   return nullptr;
 }
 
+bool Scope::liesInEvaluatedLoop() const {
+  return owner &&
+         (owner->isEvaluatedLoop || owner->scope->liesInEvaluatedLoop());
+}
+
 const Scope &Scope::outermost() const {
   return owner ? owner->scope->outermost() : *this;
 }

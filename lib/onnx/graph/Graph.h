@@ -150,6 +150,8 @@ struct Node {
   bool isInlined = false;
   /// An `Identity` that passes on the result of an inlined branch.
   bool standsForIf = false;
+  /// A `Loop` or a `Scan` that has been run to its end, though it may stay.
+  bool isEvaluatedLoop = false;
   /// It is sure to fail, if it runs.
   bool isFaulty = false;
   /// The specification and ONNX Runtime disagree on its result.
@@ -174,6 +176,8 @@ struct Scope {
   [[nodiscard]] bool isMain() const { return graph && !owner; }
   /// The main graph or the function that it is, or that it lies in.
   [[nodiscard]] const Scope &outermost() const;
+  /// Then the evaluation has told all that is wrong with its nodes.
+  [[nodiscard]] bool liesInEvaluatedLoop() const;
 
   proto::GraphProto *graph = nullptr;
   proto::FunctionProto *function = nullptr;

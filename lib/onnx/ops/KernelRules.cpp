@@ -167,10 +167,14 @@ absl::Status productResult(Call &call, const Shape &left, const Shape &right,
   constexpr int64_t kMaxProducts = int64_t{1} << 33;
   ONNX_LET(shape, productShape(call, left, right));
   MaybeDim products = productOf(productOf(shape), left.back());
+  // Integers are multiplied one at a time, with a check.
+  int64_t workPerProduct =
+      isFloat(toElementType(call.in(0).type).value_or(ElementType::F32)) ? 1
+                                                                         : 6;
   if (!products || products->factor > kMaxProducts)
     call.leave("it needs more work than folding may take");
   else
-    call.node.kernelWork = products->factor;
+    call.node.kernelWork = workPerProduct * products->factor;
   call.result(call.in(0).type, shape, std::move(translation));
   return absl::OkStatus();
 }

@@ -146,7 +146,8 @@ private:
   void reportFailure(Operation *place, const OpNotice &notice,
                      const OpRecord &record) override {
     // The op is well formed, and may never run with these shapes.
-    if (notice.kind == Finding::Kind::Fault && notice.fault == FaultKind::ShapeMismatch)
+    if (notice.kind == Finding::Kind::Fault &&
+        notice.fault == FaultKind::ShapeMismatch)
       reportLeft(opOf(record.op), notice.message);
     else
       reporter.undefined(place->getLoc(), notice.message);

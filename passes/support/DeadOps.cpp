@@ -105,8 +105,10 @@ void eraseDeadFunctions(ModuleOp module,
     });
   };
   followSymbolsOf(module);
-  for (size_t i = 0; i < live.size(); ++i)
-    live[i]->walk(followSymbolsOf);
+  // The set grows on the way.
+  size_t next = 0;
+  while (next < live.size())
+    live[next++]->walk(followSymbolsOf);
   for (Operation &op : llvm::make_early_inc_range(*module.getBody()))
     if (!live.contains(&op))
       op.erase();

@@ -118,7 +118,7 @@ private:
                                std::span<const Fact> operands,
                                const PartialValues &results);
   [[nodiscard]] bool expands(NodeId first, NodeId last) const;
-  Facts leaveFailed(OpRecord record, std::span<const Fact> operands,
+  Facts leaveFailed(const OpRecord &record, std::span<const Fact> operands,
                     size_t resultCount, const absl::Status &status);
   [[nodiscard]] Reason obstacleIn(NodeId first, NodeId end) const;
   [[nodiscard]] std::vector<NodeId> pendingResults() const;

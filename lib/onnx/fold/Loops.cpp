@@ -221,6 +221,7 @@ std::vector<Term> LoopReader::describeBody(OpDescription &to, const Scope &body,
   if (body.owner)
     to.setOrigin(body.owner);
   std::vector<Term> results;
+  results.reserve(body.outputs.size());
   for (const Value *output : body.outputs)
     results.push_back(termOf(output));
   return results;
@@ -323,6 +324,7 @@ LoopReader::Described LoopReader::describeScan(OpDescription &to,
       body.outputs.size() < *states)
     return unsupported("it is malformed, or has the form of opset 8");
   std::vector<Ints> shapes;
+  shapes.reserve(node.inputs.size());
   for (const Value *input : node.inputs)
     shapes.push_back(*to.specOf(terms[input])->shape);
   Ints axes;
@@ -338,6 +340,7 @@ LoopReader::Described LoopReader::describeScan(OpDescription &to,
   }
 
   std::vector<Term> initial;
+  initial.reserve(*states + 1);
   for (size_t i = 0; i < *states; ++i)
     initial.push_back(terms[node.inputs[i]]);
   initial.push_back(to.constant(Scalar::of<int64_t>(0)));

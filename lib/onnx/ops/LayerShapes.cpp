@@ -123,7 +123,8 @@ MaybeDim scaledExtent(Call &call, const Dim &extent, float scale) {
   if (scale == 1)
     return extent;
   double exact = static_cast<double>(extent.factor) * scale;
-  if (!extent.isKnown() || !(exact >= 0 && exact < 0x1p24))
+  bool isInRange = exact >= 0 && exact < 0x1p24;
+  if (!extent.isKnown() || !isInRange)
     return std::nullopt;
   auto specified = static_cast<int64_t>(exact);
   if (specified == static_cast<int64_t>(static_cast<float>(exact)))

@@ -55,7 +55,7 @@ private:
   Slot compute(OpKind kind, ElementType type, Slots inputs,
                Overflow overflow = Overflow::Wrap) {
     const OpInfo &info = infoOf(kind);
-    for (int i = 0; i < info.arity; ++i)
+    for (int i = 0; i < std::min<int>(info.arity, kMaxArity); ++i)
       inputs[i] = cast(cast(inputs[i], type), computeType(type));
     if (info.family == Family::Predicate)
       return step(kind, Bool, inputs);

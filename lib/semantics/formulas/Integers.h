@@ -82,6 +82,11 @@ PLEAT_INLINE N upperProduct(N a, N b) {
   using T = typename N::Type;
   if constexpr (sizeof(T) == 8) {
     return mulHigh(a, b);
+  } else if constexpr (std::is_same_v<T, int16_t>) {
+    // g++ 12 would vectorize the form below as if the factors were unsigned. So
+    // they are taken as such, and the product is corrected for their signs.
+    N upper = bitcast<T>(upperProduct(bitsOf(a), bitsOf(b)));
+    return upper - select(isNegative(a), b, 0) - select(isNegative(b), a, 0);
   } else {
     using Wide = BitsOf<std::array<T, 2>>;
     return convert<T>((convert<Wide>(a) * convert<Wide>(b)) >> kBitWidth<N>);

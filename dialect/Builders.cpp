@@ -1,6 +1,7 @@
 // The builders that infer an op's result type.
 #include "dialect/SmallValues.h"
 
+#include "mlir/IR/OwningOpRef.h"
 #include "mlir/IR/TypeUtilities.h"
 
 using namespace mlir;

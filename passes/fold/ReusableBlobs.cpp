@@ -4,6 +4,8 @@
 #include "dialect/Types.h"
 #include "passes/fold/Store.h"
 
+#include "mlir/IR/BuiltinDialect.h"
+
 using namespace mlir;
 
 namespace pleat {

@@ -60,8 +60,9 @@ Reason Folding::obstacleIn(NodeId first, NodeId end) const {
   return obstacle;
 }
 
-Facts Folding::leaveFailed(const OpRecord &record, std::span<const Fact> operands,
-                           size_t resultCount, const absl::Status &status) {
+Facts Folding::leaveFailed(const OpRecord &record,
+                           std::span<const Fact> operands, size_t resultCount,
+                           const absl::Status &status) {
   Cause cause = causeOf(status);
   std::string reason = messageOf(status);
   if (cause == Cause::Blocked) {

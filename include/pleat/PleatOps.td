@@ -39,9 +39,10 @@ def Pleat_KeepOp : Pleat_Op<"keep", "Uses `x`, so that its faults are still repo
 defvar X = ["x"];
 defvar AB = ["a", "b"];
 
-def Pleat_AddOp : Pleat_Arithmetic<"add", "`a + b`", AB, [Commutative]>;
+// No op is `Commutative`: upstream would swap its operands, and so reword its faults.
+def Pleat_AddOp : Pleat_Arithmetic<"add", "`a + b`", AB>;
 def Pleat_SubOp : Pleat_Arithmetic<"sub", "`a - b`", AB>;
-def Pleat_MulOp : Pleat_Arithmetic<"mul", "`a * b`", AB, [Commutative]>;
+def Pleat_MulOp : Pleat_Arithmetic<"mul", "`a * b`", AB>;
 def Pleat_DivOp : Pleat_Arithmetic<"div", "`a / b`; an integer quotient rounds toward zero", AB>;
 def Pleat_RemOp : Pleat_Arithmetic<"rem", "The remainder with the sign of `a`, as C's `%` and `fmod`", AB>;
 def Pleat_FloorDivOp : Pleat_Arithmetic<"floordiv", "The quotient rounded down, as Python's `//`", AB>;
@@ -51,8 +52,8 @@ def Pleat_NegOp : Pleat_Arithmetic<"neg", "`-x`", X>;
 def Pleat_PosOp : Pleat_Arithmetic<"pos", "`+x`", X>;
 def Pleat_AbsOp : Pleat_Arithmetic<"abs", "The absolute value", X>;
 def Pleat_SignOp : Pleat_Arithmetic<"sign", "-1, 0 or 1; keeps ±0 and NaN", X>;
-def Pleat_MinOp : Pleat_Arithmetic<"min", "The smaller; propagates NaN, and -0 is below +0", AB, [Commutative]>;
-def Pleat_MaxOp : Pleat_Arithmetic<"max", "The larger; propagates NaN, and -0 is below +0", AB, [Commutative]>;
+def Pleat_MinOp : Pleat_Arithmetic<"min", "The smaller; propagates NaN, and -0 is below +0", AB>;
+def Pleat_MaxOp : Pleat_Arithmetic<"max", "The larger; propagates NaN, and -0 is below +0", AB>;
 def Pleat_ClampOp : Pleat_Arithmetic<"clamp", "`min(max(x, low), high)`", ["x", "low", "high"]>;
 def Pleat_SquareOp : Pleat_Arithmetic<"square", "`x * x`", X>;
 def Pleat_SquaredDiffOp : Pleat_Arithmetic<"squared_diff", "`(a - b)²`; an integer result is fitted once", AB>;
@@ -63,23 +64,23 @@ def Pleat_TruncOp : Pleat_Elementwise<"trunc", "Rounds toward zero", X>;
 def Pleat_RoundOp : Pleat_Elementwise<"round", "Rounds to nearest, ties to even", X>;
 def Pleat_RoundAwayOp : Pleat_Elementwise<"round_away", "Rounds to nearest, ties away from zero", X>;
 
-def Pleat_EqOp : Pleat_Elementwise<"eq", "`a == b`, on the exact values", AB, [Commutative]>;
-def Pleat_NeOp : Pleat_Elementwise<"ne", "`a != b`, on the exact values", AB, [Commutative]>;
+def Pleat_EqOp : Pleat_Elementwise<"eq", "`a == b`, on the exact values", AB>;
+def Pleat_NeOp : Pleat_Elementwise<"ne", "`a != b`, on the exact values", AB>;
 def Pleat_LtOp : Pleat_Elementwise<"lt", "`a < b`, on the exact values", AB>;
 def Pleat_LeOp : Pleat_Elementwise<"le", "`a <= b`, on the exact values", AB>;
 def Pleat_GtOp : Pleat_Elementwise<"gt", "`a > b`, on the exact values", AB>;
 def Pleat_GeOp : Pleat_Elementwise<"ge", "`a >= b`, on the exact values", AB>;
-def Pleat_AndOp : Pleat_Elementwise<"and", "Whether both are non-zero", AB, [Commutative]>;
-def Pleat_OrOp : Pleat_Elementwise<"or", "Whether either is non-zero", AB, [Commutative]>;
-def Pleat_XorOp : Pleat_Elementwise<"xor", "Whether just one is non-zero", AB, [Commutative]>;
+def Pleat_AndOp : Pleat_Elementwise<"and", "Whether both are non-zero", AB>;
+def Pleat_OrOp : Pleat_Elementwise<"or", "Whether either is non-zero", AB>;
+def Pleat_XorOp : Pleat_Elementwise<"xor", "Whether just one is non-zero", AB>;
 def Pleat_NotOp : Pleat_Elementwise<"not", "Whether `x` is zero", X>;
 def Pleat_IsNanOp : Pleat_Elementwise<"is_nan", "Whether `x` is a NaN", X>;
 def Pleat_IsInfOp : Pleat_Elementwise<"is_inf", "Whether `x` is an infinity", X>;
 def Pleat_SelectOp : Pleat_Elementwise<"select", "`condition ? a : b`; both branches are evaluated", ["condition", "a", "b"]>;
 
-def Pleat_BitAndOp : Pleat_Elementwise<"bit_and", "The bits set in both", AB, [Commutative]>;
-def Pleat_BitOrOp : Pleat_Elementwise<"bit_or", "The bits set in either", AB, [Commutative]>;
-def Pleat_BitXorOp : Pleat_Elementwise<"bit_xor", "The bits set in just one", AB, [Commutative]>;
+def Pleat_BitAndOp : Pleat_Elementwise<"bit_and", "The bits set in both", AB>;
+def Pleat_BitOrOp : Pleat_Elementwise<"bit_or", "The bits set in either", AB>;
+def Pleat_BitXorOp : Pleat_Elementwise<"bit_xor", "The bits set in just one", AB>;
 def Pleat_BitNotOp : Pleat_Elementwise<"bit_not", "Flips every bit", X>;
 def Pleat_ShlOp : Pleat_Elementwise<"shl", "Shifts left; a count out of range shifts every bit out", ["x", "count"]>;
 def Pleat_ShrOp : Pleat_Elementwise<"shr", "Shifts right, arithmetically if signed; a count out of range shifts every bit out", ["x", "count"]>;

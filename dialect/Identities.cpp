@@ -3,11 +3,11 @@
 #include "dialect/Constants.h"
 #include "dialect/Faulting.h"
 #include "dialect/SmallValues.h"
+#include "eval/Interop.h"
 #include "eval/kernels/FloatMode.h"
+#include "pleat/Identities.h"
 
 #include "mlir/IR/TypeUtilities.h"
-
-#include <cmath>
 
 using namespace mlir;
 
@@ -16,13 +16,11 @@ namespace {
 
 using enum OpKind;
 
-/// Whether every element of `value` is `number`. A float's zero must have the
-/// same sign, and an integer zero counts as +0.
+/// Whether every element of `value` equals `number`.
 bool isAll(Value value, double number) {
   DefaultFloatMode mode;
   std::optional<Element> splat = splatOf(value);
-  return splat && splat->toDouble() == number &&
-         std::signbit(splat->toDouble()) == std::signbit(number);
+  return splat && splat->toDouble() == number;
 }
 
 /// The operand of `value`'s op, if that op is a `kind` that keeps its type.
@@ -36,76 +34,32 @@ Value through(Value value, OpKind kind) {
 
 Value unaryIdentity(Operation *op, const TypedOp &typed) {
   Value x = op->getOperand(0);
-  switch (typed.kind) {
-  case Pos:     // +x -> x
-  case Cast:    // cast to the same type -> x
-  case Bitcast: // bitcast to the same type -> x
+  if (changesNothing(typed.kind, typed.result))
     return x;
-  case Floor: // Rounding an integer -> x
-  case Ceil:
-  case Trunc:
-  case Round:
-  case RoundAway:
-    return isInteger(typed.result) ? x : nullptr;
-  case Abs: // abs(unsigned) -> x; abs(abs(float)) -> abs(float)
-    return isUnsigned(typed.result) ||
-                   (isFloat(typed.result) && through(x, Abs))
-               ? x
-               : nullptr;
-  case Neg: { // -(-x) -> x, unless a step can fault or saturate
-    Value inner = through(x, Neg);
-    bool wraps = inner && typed.overflow == Overflow::Wrap &&
-                 overflowOf(x.getDefiningOp()) == Overflow::Wrap;
-    return isFloat(typed.result) || wraps ? inner : nullptr;
-  }
-  case Not:    // not(not(bool)) -> bool
-  case BitNot: // ~~x -> x
-    return through(x, typed.kind);
-  default:
+  Value inner = through(x, typed.kind);
+  if (!inner)
     return nullptr;
-  }
-}
-
-/// Whether `x op c` is `x`. `isRight` says on which side `c` stands.
-bool isNeutral(const TypedOp &typed, Value c, bool isRight) {
-  bool isReal = isFloat(typed.result);
-  switch (typed.kind) {
-  case Add: // x + -0.0 -> x, but -0.0 + 0.0 is +0.0
-    return isAll(c, isReal ? -0.0 : 0.0);
-  case Sub: // x - 0 -> x
-  case Shl: // x << 0 -> x
-  case Shr:
-    return isRight && isAll(c, 0);
-  case Mul: // x * 1 -> x
-  case And: // bool and true -> bool
-    return isAll(c, 1);
-  case Div: // x / 1 -> x
-    return isRight && isAll(c, 1);
-  case FloorDiv: // Integers only: a float would be rounded.
-  case Pow:
-    return isRight && !isReal && isAll(c, 1);
-  case Or: // x | 0 -> x
-  case Xor:
-  case BitOr:
-  case BitXor:
-    return isAll(c, 0);
-  case BitAnd: // x & -1 -> x
-    return isAll(c, typed.result == ElementType::Bool ? 1 : -1);
-  default:
-    return false;
-  }
+  if (isIdempotent(typed.kind, typed.result))
+    return x;
+  Overflow innerMode = typedOpOf(x.getDefiningOp()).overflow;
+  bool isUndone = undoesItself(typed.kind, typed.result, typed.overflow) &&
+                  undoesItself(typed.kind, typed.result, innerMode);
+  return isUndone ? inner : nullptr;
 }
 
 Value binaryIdentity(Operation *op, const TypedOp &typed) {
+  auto isNeutralSplat = [&](Value c, bool isRight) {
+    std::optional<Element> splat = splatOf(c);
+    return splat &&
+           isNeutral(typed.kind, typed.result, toScalar(*splat), isRight);
+  };
   Value a = op->getOperand(0);
   Value b = op->getOperand(1);
-  // min(x, x) -> x
-  if (a == b &&
-      llvm::is_contained({Min, Max, And, Or, BitAnd, BitOr}, typed.kind))
+  if (a == b && keepsEqualOperands(typed.kind, typed.result))
     return a;
-  if (isNeutral(typed, b, /*isRight=*/true))
+  if (isNeutralSplat(b, /*isRight=*/true))
     return a;
-  return isNeutral(typed, a, /*isRight=*/false) ? b : nullptr;
+  return isNeutralSplat(a, /*isRight=*/false) ? b : nullptr;
 }
 
 /// Whether an integer op gives 0 whatever its other operand is. No float op
@@ -124,9 +78,6 @@ bool givesZero(Operation *op, const TypedOp &typed) {
 
 Value elementwiseIdentity(Operation *op, RewriterBase &rewriter) {
   TypedOp typed = typedOpOf(op);
-  // One may lack a sign or a zero, and even `x * 1` saturates an infinity.
-  if (isSmallFloat(typed.result) && typed.kind != Select)
-    return nullptr;
   Type type = op->getResult(0).getType();
   if (givesZero(op, typed) && staticCountOf(type) &&
       llvm::all_of(op->getOperandTypes(), staticCountOf))

@@ -1,4 +1,4 @@
-// Folds an ONNX model, or imports one as MLIR.
+// Folds or optimizes an ONNX model, or imports one as MLIR.
 #include "onnx/Onnx.h"
 #include "onnx/Status.h"
 #include "passes/import/stablehlo/bytecode/Recognize.h"
@@ -12,6 +12,8 @@
 #include "llvm/Support/FileSystem.h"
 #include "llvm/Support/InitLLVM.h"
 
+#include <absl/strings/escaping.h>
+
 #include <chrono>
 #include <mutex>
 
@@ -23,9 +25,11 @@ namespace {
 
 constexpr llvm::StringLiteral kTool = "pleat-onnx";
 constexpr llvm::StringLiteral kOverview =
-    "Folds the constants of an ONNX model, or imports it as MLIR\n\n"
-    "  pleat-onnx fold IN.onnx -o OUT.onnx\n"
-    "  pleat-onnx import IN.onnx -o OUT.mlir\n";
+    "Folds or optimizes an ONNX model, or imports it as MLIR\n\n"
+    "  pleat-onnx fold IN.onnx OUT.onnx      evaluates what is constant\n"
+    "  pleat-onnx optimize IN.onnx OUT.onnx  also rewrites the other nodes\n"
+    "  pleat-onnx import IN.onnx OUT.mlir\n\n"
+    "Each switch is off by default.\n";
 
 /// The messages, with a line of progress at the bottom if they go to a terminal
 /// and the work takes long.
@@ -88,28 +92,77 @@ absl::StatusOr<InputShapes> parseShapes(llvm::ArrayRef<std::string> words) {
   return shapes;
 }
 
+absl::StatusOr<NamedExtents> parseDims(llvm::ArrayRef<std::string> words) {
+  NamedExtents extents;
+  for (llvm::StringRef word : words) {
+    auto [name, number] = word.rsplit('=');
+    int64_t extent = 0;
+    if (name.empty() || number.trim().getAsInteger(10, extent) || extent < 0)
+      return malformed("--dim takes NAME=1, not '{}'", word.str());
+    if (!extents.emplace(name, extent).second)
+      return malformed("--dim names '{}' twice", name.str());
+  }
+  return extents;
+}
+
+/// The count of each op before and after, and then the totals.
+std::string tableOf(const Summary &summary) {
+  std::map<std::string, std::array<int64_t, 2>> rows;
+  std::array<int64_t, 2> totals = {};
+  size_t width = std::string_view("op").size();
+  for (size_t column : {0, 1})
+    for (const auto &[op, count] :
+         column == 0 ? summary.opsBefore : summary.opsAfter) {
+      // The model's own text must not reach the terminal as control codes.
+      std::string name = shortened(absl::Utf8SafeCEscape(op));
+      rows[name][column] += count;
+      totals[column] += count;
+      width = std::max(width, name.size());
+    }
+
+  std::string table;
+  auto addRow = [&](std::string_view op, auto before, auto after) {
+    table += fmt::format("{:<{}}  {:>6}  {:>6}\n", op, width, before, after);
+  };
+  if (!rows.empty())
+    addRow("op", "before", "after");
+  for (const auto &[op, counts] : rows)
+    addRow(op, counts[0], counts[1]);
+  table += fmt::format("nodes: {} -> {}\n", totals[0], totals[1]);
+  table +=
+      fmt::format("bytes: {} -> {}\n", summary.bytesBefore, summary.bytesAfter);
+  if (!summary.dataFile.empty())
+    table += fmt::format("external data: {}\n", summary.dataFile);
+  return table;
+}
+
 struct Job {
   absl::Status run(const std::string &command) {
     if (command == "import") {
       ONNX_CHECK(checkKeepsInput(output, input));
-      ONNX_LET(text, importModel(input, shapes, host));
+      ONNX_LET(text, importModel(input, options, host));
       ONNX_LET(sink, open(output.empty() ? "-" : output, std::ssize(text)));
       ONNX_CHECK(sink(text));
       return commitAll(files);
     }
-    if (command != "fold")
-      return malformed("the command is fold or import, not '{}'", command);
+    options.optimizes = command == "optimize";
+    if (command != "fold" && !options.optimizes)
+      return malformed("the command is fold, optimize or import, not '{}'",
+                       command);
     if (output.empty())
-      return malformed("fold needs an output file: -o OUT.onnx");
+      return malformed("{0} needs an output file: {0} IN.onnx OUT.onnx",
+                       command);
     // To the frontend, "-" is any stream that no data file can lie beside.
     std::string target = descriptorOf(output) ? "-" : output;
-    ONNX_LET(summary, foldModel(input, target, shapes, options, host));
+    ONNX_LET(summary, foldModel(input, target, options, host));
     ONNX_CHECK(commitAll(files));
-    report = fmt::format("nodes: {} -> {}\nbytes: {} -> {}\n",
-                         summary.nodesBefore, summary.nodesAfter,
-                         summary.bytesBefore, summary.bytesAfter);
-    if (!summary.dataFile.empty())
-      report += fmt::format("external data: {}\n", summary.dataFile);
+    report = tableOf(summary);
+    if (summary.overridableWeights > 0)
+      report += fmt::format(
+          "hint: {} of the graph's inputs {} an initializer, and so cannot be "
+          "folded; --freeze-initializers makes such inputs constants\n",
+          summary.overridableWeights,
+          summary.overridableWeights == 1 ? "has" : "have");
     return absl::OkStatus();
   }
 
@@ -126,17 +179,19 @@ struct Job {
 
   std::string input;
   std::string output;
-  ShapeOptions shapes;
-  FoldOptions options;
+  ModelOptions options;
   Host host;
   std::vector<std::unique_ptr<OutputFile>> files;
   std::string report;
 };
 
 absl::Status run(Job &job, const std::string &command,
-                 llvm::ArrayRef<std::string> shapes) {
-  ONNX_LET(parsed, parseShapes(shapes));
-  job.shapes.inputs = parsed;
+                 llvm::ArrayRef<std::string> shapes,
+                 llvm::ArrayRef<std::string> dims) {
+  ONNX_LET(inputShapes, parseShapes(shapes));
+  ONNX_LET(namedExtents, parseDims(dims));
+  job.options.shapes.inputs = inputShapes;
+  job.options.namedExtents = namedExtents;
   Console console(messageStream(job.output));
   job.host = {
       std::bind_front(&Job::open, &job),
@@ -159,54 +214,93 @@ int main(int argc, char **argv) {
   cl::OptionCategory category("pleat-onnx options");
   cl::cat own(category);
   cl::opt<std::string> command(cl::Positional, cl::Required,
-                               cl::desc("fold|import"), own);
+                               cl::desc("fold|optimize|import"), own);
   cl::opt<std::string> input(cl::Positional, cl::Required, cl::desc("<model>"),
                              own);
-  cl::opt<std::string> output(
-      "o", cl::desc("The output; for fold, it may be the input"),
+  cl::opt<std::string> plainOutput(cl::Positional, cl::desc("[<output>]"), own);
+  cl::opt<std::string> namedOutput(
+      "o",
+      cl::desc("The output, which may be the input (default for import: "
+               "standard output)"),
       cl::value_desc("file"), own);
   cl::list<std::string> shapes(
       "input-shape",
       cl::desc("Fix an input's shape; ? leaves an extent as it is"),
       cl::value_desc("name:1,3,224,224"), own);
+  cl::list<std::string> dims(
+      "dim", cl::desc("Fix a named extent, in each input that has it"),
+      cl::value_desc("batch=1"), own);
+  cl::list<std::string> outputs(
+      "outputs",
+      cl::desc("Cut the graph at these values (default: its own outputs)"),
+      cl::value_desc("name,name"), own);
+  cl::opt<bool> freezeInitializers(
+      "freeze-initializers",
+      cl::desc("Make constants of the initializers that are also inputs"), own);
+  cl::opt<bool> stripMetadata(
+      "strip-metadata",
+      cl::desc("Remove every doc_string and metadata_props entry"), own);
+  cl::opt<bool> exact("exact",
+                      cl::desc("For optimize: merge nothing into a layer, "
+                               "which may change rounding"),
+                      own);
   cl::opt<bool> trustShapes(
       "trust-shapes",
       cl::desc("Believe declared shapes, and take each run-time extent to be "
                "above 0 and below 2^31"),
       own);
-  SizeFlag maxGrowth(
-      "max-growth", cl::init(defaults.maxGrowth),
-      cl::desc("What a result may add, beyond the constants that it frees"),
-      own);
+  const std::string growthHelp =
+      fmt::format("What a result may add, beyond the constants that it frees "
+                  "(default: {}MiB)",
+                  defaults.maxGrowth >> 20);
+  SizeFlag maxGrowth("max-growth", cl::init(defaults.maxGrowth),
+                     cl::desc(growthHelp), own);
+  const std::string totalHelp =
+      fmt::format("What all results together may add (default: {}MiB)",
+                  defaults.maxTotalGrowth >> 20);
   SizeFlag maxTotalGrowth("max-total-growth", cl::init(defaults.maxTotalGrowth),
-                          cl::desc("What all results together may add"), own);
-  cl::opt<uint64_t> maxSteps(
-      "max-steps", cl::init(defaults.maxSteps), cl::value_desc("steps"),
-      cl::desc("The work that evaluating Loop and Scan may take"), own);
+                          cl::desc(totalHelp), own);
+  const std::string stepsHelp = fmt::format(
+      "The work that evaluating Loop and Scan may take (default: {})",
+      defaults.maxSteps);
+  cl::opt<uint64_t> maxSteps("max-steps", cl::init(defaults.maxSteps),
+                             cl::value_desc("steps"), cl::desc(stepsHelp), own);
   cl::opt<bool> foldDequantize(
       "fold-dequantize", cl::desc("Also fold DequantizeLinear of a weight"),
       own);
   cl::opt<FloatFaults> floatFaults(
       "float-faults", cl::init(defaults.floatFaults),
-      cl::desc("Report finite inputs that give an infinity or a NaN"),
+      cl::desc("Report finite inputs that give an infinity or a NaN (default: "
+               "warn)"),
       cl::values(clEnumValN(FloatFaults::Ignore, "ignore", "Not at all"),
                  clEnumValN(FloatFaults::Warn, "warn", "As a warning")),
       own);
-  cl::opt<bool> explain("explain",
-                        cl::desc("Say why each constant node is left, and "
-                                 "which folds rest on an assumption"),
-                        own);
+  cl::opt<bool> explain(
+      "explain",
+      cl::desc("Say why each constant node is left, which "
+               "folds rest on an assumption, and what is rewritten"),
+      own);
   parseCommandLine(argc, argv, kOverview, category);
+  if (plainOutput.getNumOccurrences() > 0 &&
+      namedOutput.getNumOccurrences() > 0)
+    return finishTool(
+        kTool, malformed("the output is given twice: '{}' and -o '{}'",
+                         plainOutput.getValue(), namedOutput.getValue()));
 
-  Job job{input, output};
-  job.options = {.maxGrowth = maxGrowth,
-                 .maxTotalGrowth = maxTotalGrowth,
-                 .floatFaults = floatFaults,
-                 .explain = explain,
-                 .foldDequantize = foldDequantize,
-                 .maxSteps = int64_t(std::min<uint64_t>(maxSteps, INT64_MAX))};
-  job.shapes.isTrusting = trustShapes;
-  absl::Status status = run(job, command, shapes);
-  (isStandardOutput(output) ? llvm::errs() : llvm::outs()) << job.report;
+  Job job{input, plainOutput.empty() ? namedOutput : plainOutput};
+  job.options = {
+      .fold = {.maxGrowth = maxGrowth,
+               .maxTotalGrowth = maxTotalGrowth,
+               .floatFaults = floatFaults,
+               .explain = explain,
+               .foldDequantize = foldDequantize,
+               .maxSteps = int64_t(std::min<uint64_t>(maxSteps, INT64_MAX))},
+      .shapes = {.isTrusting = trustShapes},
+      .outputs = outputs,
+      .freezesInitializers = freezeInitializers,
+      .stripsMetadata = stripMetadata,
+      .isExact = exact};
+  absl::Status status = run(job, command, shapes, dims);
+  (isStandardOutput(job.output) ? llvm::errs() : llvm::outs()) << job.report;
   return finishTool(kTool, status);
 }

@@ -2,6 +2,7 @@ pleat_library(PleatEval
   SOURCES
     CustomKernel.cpp
     Eval.cpp
+    Identities.cpp
     Literals.cpp
     Memory.cpp
     Tensor.cpp

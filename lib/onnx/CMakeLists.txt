@@ -2,8 +2,10 @@ pleat_library(PleatOnnx
   SOURCES
     Fold.cpp
     Import.cpp
+    Prepare.cpp
     file/Bytes.cpp
     file/DataTypes.cpp
+    file/Edits.cpp
     file/Model.cpp
     file/Packing.cpp
     file/Sharding.cpp
@@ -22,11 +24,13 @@ pleat_library(PleatOnnx
     fold/Rewrite.cpp
     fold/Scans.cpp
     fold/SequenceTable.cpp
-    fold/moves/Draft.cpp
     fold/moves/FindMoves.cpp
+    fold/moves/MoveDraft.cpp
     fold/moves/MovedOperands.cpp
     fold/moves/Moves.cpp
     fold/moves/NarrowMoves.cpp
+    graph/Cut.cpp
+    graph/Draft.cpp
     graph/Graph.cpp
     graph/Resolve.cpp
     graph/Shapes.cpp
@@ -41,6 +45,7 @@ pleat_library(PleatOnnx
     ops/Indexing.cpp
     ops/LayerShapes.cpp
     ops/Layout.cpp
+    ops/MicrosoftShapes.cpp
     ops/Normalizations.cpp
     ops/Padding.cpp
     ops/Pools.cpp
@@ -56,7 +61,20 @@ pleat_library(PleatOnnx
     ops/ShapeRules.cpp
     ops/Sources.cpp
     ops/Window.cpp
-  LINK PleatApi onnx absl::flat_hash_map absl::flat_hash_set absl::strings)
+    optimize/Equals.cpp
+    optimize/Optimizer.cpp
+    optimize/Site.cpp
+    optimize/ZeroSigns.cpp
+    optimize/rewrites/Elementwise.cpp
+    optimize/rewrites/Extents.cpp
+    optimize/rewrites/Layers.cpp
+    optimize/rewrites/Merges.cpp
+    optimize/rewrites/NoOps.cpp
+    optimize/rewrites/Pieces.cpp
+    optimize/rewrites/Reshapes.cpp
+    optimize/rewrites/Sequences.cpp
+    optimize/rewrites/Transposes.cpp
+  LINK PleatApi onnx absl::btree absl::flat_hash_map absl::flat_hash_set absl::strings)
 target_precompile_headers(PleatOnnx PRIVATE
   <absl/container/flat_hash_map.h> <absl/status/statusor.h> <fmt/format.h>
   <onnx/onnx_pb.h> <filesystem>)

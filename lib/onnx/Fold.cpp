@@ -1,52 +1,66 @@
 #include "onnx/Onnx.h"
-#include "onnx/file/Model.h"
+#include "onnx/Prepare.h"
+#include "onnx/file/Edits.h"
 #include "onnx/file/Write.h"
-#include "onnx/fold/Analysis.h"
 #include "onnx/fold/Plan.h"
 #include "onnx/fold/Rewrite.h"
+#include "onnx/graph/Cut.h"
+#include "onnx/optimize/Optimizer.h"
 
 namespace pleat::onnx {
 namespace {
 
 /// Takes a graph or a function.
 template <class Body>
-int64_t countNodes(const Body &body) {
-  int64_t count = body.node_size();
-  for (const proto::NodeProto &node : body.node())
+void addOpCounts(const Body &body, OpCounts &counts) {
+  for (const proto::NodeProto &node : body.node()) {
+    if (std::string op = qualifiedOpOf(node); op != "Constant")
+      ++counts[op];
     for (const proto::AttributeProto &attribute : node.attribute()) {
-      count += countNodes<proto::GraphProto>(attribute.g());
+      addOpCounts<proto::GraphProto>(attribute.g(), counts);
       for (const proto::GraphProto &graph : attribute.graphs())
-        count += countNodes<proto::GraphProto>(graph);
+        addOpCounts<proto::GraphProto>(graph, counts);
     }
-  return count;
+  }
 }
 
-int64_t countAllNodes(const proto::ModelProto &model) {
-  int64_t count = countNodes(model.graph());
+OpCounts countOps(const proto::ModelProto &model) {
+  OpCounts counts;
+  addOpCounts(model.graph(), counts);
   for (const proto::FunctionProto &function : model.functions())
-    count += countNodes(function);
-  return count;
+    addOpCounts(function, counts);
+  return counts;
 }
 
 } // namespace
 
 absl::StatusOr<Summary> foldModel(const std::string &input,
                                   const std::string &output,
-                                  const ShapeOptions &shapes,
-                                  const FoldOptions &options,
+                                  const ModelOptions &options,
                                   const Host &host) {
   ONNX_LET(model, Model::read(input));
-  Summary summary{.nodesBefore = countAllNodes(*model->message),
+  Summary summary{.opsBefore = countOps(*model->message),
                   .bytesBefore = model->fileBytes};
+  ONNX_LET(shapes, prepare(*model, options));
+  summary.overridableWeights = countOverridableInitializers(*model->message);
+
   Graph graph(*model);
   Reporter reporter(host.report);
-  Constants constants(options, shapes.isTrusting, reporter);
+  Constants constants(options.fold, shapes.isTrusting, reporter);
+  Analysis analysis(graph, constants, reporter, options.fold, shapes, host);
   ONNX_LET(scopes,
-           Analysis(graph, constants, reporter, options, shapes, host).run());
-  plan(scopes, constants, reporter, options);
+           options.optimizes
+               ? Optimizer(graph, constants, analysis, reporter, options).run()
+               : analysis.run());
+  plan(scopes, constants, reporter, options.fold);
   for (Scope *scope : scopes)
     rewrite(*model, *scope, constants, shapes);
-  summary.nodesAfter = countAllNodes(*model->message);
+  if (!options.outputs.empty())
+    ONNX_CHECK(declareOutputs(*scopes.front()));
+  if (options.stripsMetadata)
+    stripMetadata(*model->message);
+
+  summary.opsAfter = countOps(*model->message);
   ONNX_CHECK(writeModel(*model, output, host, summary));
   return summary;
 }

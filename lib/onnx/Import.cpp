@@ -1,5 +1,6 @@
 // Writes a graph as the dialect's ops, from the translations that folding uses.
 #include "onnx/Onnx.h"
+#include "onnx/Prepare.h"
 #include "onnx/file/Model.h"
 #include "onnx/fold/Analysis.h"
 #include "pleat/GraphBuilder.h"
@@ -108,9 +109,10 @@ private:
 } // namespace
 
 absl::StatusOr<std::string> importModel(const std::string &input,
-                                        const ShapeOptions &shapes,
+                                        const ModelOptions &given,
                                         const Host &host) {
   ONNX_LET(model, Model::read(input));
+  ONNX_LET(shapes, prepare(*model, given));
   Graph graph(*model);
   FoldOptions options;
   Reporter reporter(host.report);

@@ -23,6 +23,25 @@ struct ShapeOptions {
   bool isTrusting = false;
 };
 
+/// The extents to give to each axis of an input that has one of these names.
+using NamedExtents = std::map<std::string, int64_t>;
+
+/// What is to be done to a model.
+struct ModelOptions {
+  FoldOptions fold;
+  ShapeOptions shapes;
+  NamedExtents namedExtents;
+  /// The values to cut the graph at. Empty to keep its outputs.
+  std::vector<std::string> outputs;
+  /// Take the initializers that are also inputs for constants.
+  bool freezesInitializers = false;
+  bool stripsMetadata = false;
+  /// Also rewrite the nodes that stay for run time.
+  bool optimizes = false;
+  /// Leave out the rewrites that may change how a result is rounded.
+  bool isExact = false;
+};
+
 /// Appends to a file.
 using Sink = std::function<absl::Status(std::string_view bytes)>;
 
@@ -39,25 +58,30 @@ struct Host {
       progress;
 };
 
+/// The nodes of each op but `Constant`, with those of subgraphs and functions.
+using OpCounts = std::map<std::string, int64_t>;
+
 struct Summary {
-  /// With those of subgraphs and functions.
-  int64_t nodesBefore = 0;
-  int64_t nodesAfter = 0;
+  OpCounts opsBefore;
+  OpCounts opsAfter;
   /// With the external data.
   int64_t bytesBefore = 0;
   int64_t bytesAfter = 0;
   /// Where the external data went, if there is any.
   std::string dataFile;
+  /// The initializers that are no constants, since they are inputs too.
+  int64_t overridableWeights = 0;
 };
 
 absl::StatusOr<Summary> foldModel(const std::string &input,
                                   const std::string &output,
-                                  const ShapeOptions &shapes,
-                                  const FoldOptions &options, const Host &host);
+                                  const ModelOptions &options,
+                                  const Host &host);
 
-/// The graph as the MLIR function `@main`.
+/// The graph as the MLIR function `@main`. Of the options, only those on its
+/// inputs and outputs apply.
 absl::StatusOr<std::string> importModel(const std::string &input,
-                                        const ShapeOptions &shapes,
+                                        const ModelOptions &options,
                                         const Host &host);
 
 } // namespace pleat::onnx

@@ -33,8 +33,13 @@ void fuzz(std::string_view bytes) {
                   },
                   [](const std::string &) {},
                   [](std::string_view, int64_t, int64_t) {}};
-  if (onnx::foldModel(input, folder.path + "/out.onnx", {}, {}, host).ok())
-    require(missing == 0);
+  for (bool optimizes : {false, true}) {
+    missing = 0;
+    onnx::ModelOptions options{.stripsMetadata = optimizes,
+                               .optimizes = optimizes};
+    if (onnx::foldModel(input, folder.path + "/out.onnx", options, host).ok())
+      require(missing == 0);
+  }
   onnx::importModel(input, {}, host).IgnoreError();
 }
 

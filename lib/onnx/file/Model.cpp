@@ -309,6 +309,15 @@ void Model::setPayload(TensorProto &tensor, Payload payload) {
   payloads.push_back(std::move(payload));
 }
 
+void Model::setNewData(TensorProto &tensor, DataType type, const Ints &shape,
+                       Payload payload) {
+  tensor.set_data_type(type);
+  tensor.mutable_dims()->Assign(shape.begin(), shape.end());
+  payload.size = rawBytesOf(type, *countOf(shape));
+  payload.isNew = true;
+  setPayload(tensor, std::move(payload));
+}
+
 bool Model::canLoad(const TensorProto &source) {
   int rank = source.dims_size() + (isComplex(source.data_type()) ? 1 : 0);
   return heldTypeOf(source.data_type()) && !source.has_segment() &&

@@ -46,6 +46,9 @@ public:
   findPayload(const proto::TensorProto &tensor) const;
   [[nodiscard]] const Payload &payloadAt(std::string_view rawData) const;
   void setPayload(proto::TensorProto &tensor, Payload payload);
+  /// Makes `tensor` one that the input did not have.
+  void setNewData(proto::TensorProto &tensor, DataType type, const Ints &shape,
+                  Payload payload);
 
   /// Whether Pleat can hold a tensor of this type and rank.
   static bool canLoad(const proto::TensorProto &tensor);
@@ -76,6 +79,31 @@ private:
   std::vector<Payload> payloads;
   absl::flat_hash_map<std::string, Bytes> locations;
 };
+
+inline constexpr int64_t kIrVersionOfConstantInitializers = 4;
+
+/// In an older model, every initializer has to be an input too. It is a
+/// constant even so.
+inline bool listsInitializersAsInputs(const proto::ModelProto &model) {
+  return model.ir_version() < kIrVersionOfConstantInitializers;
+}
+
+/// The messages stay alive in the arena, for the values that point to them.
+template <class Message>
+std::vector<Message *>
+takeAll(google::protobuf::RepeatedPtrField<Message> &field) {
+  std::vector<Message *> messages(field.size());
+  field.UnsafeArenaExtractSubrange(0, field.size(), messages.data());
+  return messages;
+}
+
+template <class Message>
+void removeIf(google::protobuf::RepeatedPtrField<Message> &field,
+              const auto &isRemoved) {
+  for (Message *message : takeAll(field))
+    if (!isRemoved(*message))
+      field.UnsafeArenaAddAllocated(message);
+}
 
 /// The contents of each unknown field of this number that has a length.
 std::vector<std::string_view>

@@ -13,7 +13,9 @@ namespace pleat::onnx {
 
 /// Fields that are newer than the ONNX library, which keeps them as unknown.
 inline constexpr int kNodeOverloadField = 8;
+inline constexpr int kNodeMetadataField = 9;
 inline constexpr int kFunctionDefaultsField = 11;
+inline constexpr int kFunctionValueInfoField = 12;
 inline constexpr int kFunctionOverloadField = 13;
 
 /// A stretch of the new model: `header`, and then `text`.

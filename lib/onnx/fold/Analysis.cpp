@@ -42,15 +42,6 @@ bool keepsWeightPacked(const Node &node, const FoldOptions &options) {
          !node.inputs.empty() && node.inputs[0] && node.inputs[0]->unpack;
 }
 
-/// Has the readers of an `Identity` read its input.
-void bypass(Node &identity) {
-  Value &input = *identity.inputs[0], &output = *identity.outputs[0];
-  removeReads(identity);
-  output.alias = &input;
-  input.readers.insert(input.readers.end(), output.readers.begin(),
-                       output.readers.end());
-}
-
 void noteSourceBytes(const Node &node, Value &output) {
   if (!output.isComputed || output.rawBytes() <= kMaxExpandedBytes)
     return;
@@ -94,7 +85,8 @@ Analysis::Analysis(Graph &graph, Constants &constants, Reporter &reporter,
               return obstacleTo(node, &rule);
             }) {}
 
-absl::StatusOr<std::vector<Scope *>> Analysis::run() {
+absl::StatusOr<std::vector<Scope *>> Analysis::run(WalkListener *given) {
+  listener = given;
   proto::ModelProto &model = *graph.model.message;
   ONNX_CHECK(declarations.giveShapes(*model.mutable_graph(), shapes.inputs));
   ONNX_LET(main, graph.addMain());
@@ -131,8 +123,7 @@ void Analysis::describeArguments(Scope &scope) {
       // What a loop carries may change its shape, whatever was traced.
       declarations.assumeShape(*input);
     }
-    // Before IR version 4, every initializer had to be listed as an input.
-    if (model.ir_version() >= 4 || scope.owner)
+    if (!listsInitializersAsInputs(model) || scope.owner)
       overridable.insert(input);
   }
   for (Value *value : scope.initializers) {
@@ -152,6 +143,10 @@ void Analysis::walk(Scope &scope) {
   if (scope.owner && scope.owner->is("Scan"))
     describeScanArguments(scope);
   describeArguments(scope);
+  // The copy of a function that a call gets is never written.
+  WalkListener *told = callDepth == 0 ? listener : nullptr;
+  if (told)
+    told->enter(scope);
   std::vector<Node *> ahead(scope.nodes.rbegin(), scope.nodes.rend());
   scope.nodes.clear();
   while (!ahead.empty()) {
@@ -165,6 +160,8 @@ void Analysis::walk(Scope &scope) {
       continue;
     }
     place(node);
+    if (told)
+      told->notePlaced(node);
     if (scope.isMain())
       host.progress("folding", std::ssize(scope.nodes),
                     std::ssize(scope.nodes) + std::ssize(ahead));
@@ -187,12 +184,14 @@ void Analysis::place(Node &node) {
 void Analysis::applyRuleTo(Node &node, const Rule &rule) {
   Call call(node, graph.model, symbols, constants, shapes.isTrusting);
   absl::Status status = applyRule(call, rule);
+  node.isUnderstood = status.ok() && !node.callsFunction;
   if (status.ok())
     return;
   for (Value *output : node.presentOutputs())
     forget(*output);
-  // The forms of the ops before opset 7 are not known.
-  if (isUnsupported(status) || node.scope->opset < 7)
+  // Pleat does not know every form of the ops of another domain, or of those
+  // before opset 7.
+  if (isUnsupported(status) || !node.isStandard() || node.scope->opset < 7)
     node.whyLeft = textOf(status);
   else
     reporter.leaveFaulty(node, textOf(status));
@@ -221,8 +220,8 @@ void Analysis::finishOutputs(Node &node) {
   };
   bool hasRunTimeInput =
       anyInput([](const Value &input) { return !input.isConstant(); });
-  bool reveals = node.standsForIf || node.isInlined || !node.bodies.empty() ||
-                 functions.has(node) ||
+  bool reveals = node.onlyRenames || node.isInlined || !node.bodies.empty() ||
+                 node.callsFunction ||
                  anyInput([](const Value &input) { return input.isRevealed; });
   std::string assumption = assumptionBehind(node);
   for (Value *output : node.outputs) {
@@ -237,7 +236,8 @@ void Analysis::finishOutputs(Node &node) {
         reveals || (output->isConstant() && !node.is("Constant"));
     noteSourceBytes(node, *output);
     declarations.takeType(*output);
-    if (believesDeclarations(node))
+    bool isProved = node.isUnderstood && output->shape && !shapes.isTrusting;
+    if (believesDeclarations(node) && !isProved)
       declarations.assumeShape(*output);
   }
 }
@@ -252,6 +252,7 @@ void Analysis::visit(Node &node) {
       freeze(graph, *body);
   }
 
+  node.callsFunction = functions.has(node);
   Scope *callee = callDepth < kMaxCallDepth && !node.readsCallersAttribute()
                       ? functions.instantiate(node)
                       : nullptr;
@@ -276,25 +277,21 @@ void Analysis::visit(Node &node) {
   if (rule && node.is("Identity") && node.whyLeft.empty() &&
       node.outputs[0]->canBeShared() && node.inputs[0]->isConstant() &&
       node.inputs[0]->denseBytes() >= kLeastSharedBytes &&
-      node.scope->names->isUnique(node.inputs[0]->name))
-    bypass(node);
+      node.scope->names->isUnique(node.inputs[0]->name)) {
+    if (!node.outputs[0]->isReturned())
+      removeReads(node);
+    node.outputs[0]->redirectTo(*node.inputs[0]);
+  }
 }
 
 bool Analysis::isSplat(const Value &value) {
-  std::optional<Tensor> known = value.tensor;
-  if (value.handle && !known)
-    known = constants.folder.tensorIfKnown(*value.handle);
+  std::optional<Tensor> known = constants.tensorIfKnown(value);
   return (value.count() == 1 && !isComplex(value.type)) ||
          (known && known->isSplat);
 }
 
-bool Analysis::isAtHand(const Value &value) {
-  return value.tensor || constants.folder.tensorIfKnown(*value.handle);
-}
-
 std::string Analysis::obstacleTo(const Node &node, const Rule *rule) {
-  if (node.isStandard() && (node.opType().starts_with("Random") ||
-                            node.is("Bernoulli") || node.is("Multinomial")))
+  if (node.isRandom())
     return "it is random";
   // The folder would leave it too, but only once the weight had been unpacked.
   if (rule && keepsWeightPacked(node, options))
@@ -423,7 +420,8 @@ void Analysis::block(Node &node) {
 void Analysis::evaluateIfCheap(Node &node) {
   bool readsLittle =
       std::ranges::all_of(node.operands(), [&](const Value *operand) {
-        return !operand || (isCheap(*operand) && isAtHand(*operand));
+        return !operand ||
+               (isCheap(*operand) && constants.tensorIfKnown(*operand));
       });
   // Once a value is evaluated, the folder no longer sees how it repeats. Only
   // outside the main graph is it worth that to find a fault early, and not for

@@ -18,6 +18,17 @@ inline constexpr int64_t kMaxExpandedBytes = 4 << 10;
 /// readers use. A smaller one costs little more than its name.
 inline constexpr int64_t kLeastSharedBytes = 256;
 
+/// Follows the walk of the analysis, and may change the graph as it goes.
+class WalkListener {
+public:
+  virtual ~WalkListener() = default;
+
+  /// The scope's inputs and initializers have been described.
+  virtual void enter(Scope &scope) = 0;
+  /// The node has been visited, and is the last of its scope so far.
+  virtual void notePlaced(Node &node) = 0;
+};
+
 class Analysis {
 public:
   Analysis(Graph &graph, Constants &constants, Reporter &reporter,
@@ -25,7 +36,10 @@ public:
            const Host &host);
 
   /// Returns the main graph, and then the functions that are to be rewritten.
-  absl::StatusOr<std::vector<Scope *>> run();
+  absl::StatusOr<std::vector<Scope *>> run(WalkListener *given = nullptr);
+
+  /// Makes it the next node of its scope, and visits it.
+  void place(Node &node);
 
   /// Null for an op that has none.
   [[nodiscard]] const Rule *ruleFor(const Node &node) const {
@@ -42,8 +56,6 @@ private:
   /// Visits the nodes that give `value` ahead of their turn, if they start from
   /// constants and shapes. Returns whether it is a constant.
   bool resolveEarly(Value &value, Scope &scope, int depth = 0);
-  /// Makes it the next node of its scope.
-  void place(Node &node);
   void visit(Node &node);
   /// For a subgraph or a function that has been walked.
   bool wouldFail(const Scope &scope);
@@ -54,7 +66,6 @@ private:
   /// Why a node whose operands are constant cannot be evaluated, if it cannot.
   std::string obstacleTo(const Node &node, const Rule *rule);
   bool isSplat(const Value &value);
-  bool isAtHand(const Value &value);
   /// Whether its outputs can be constants. If not, that is why it is left.
   static bool checkStorable(Node &node);
   void addToFolder(Node &node, const Rule *rule);
@@ -79,6 +90,7 @@ private:
   const FoldOptions &options;
   const ShapeOptions &shapes;
   const Host &host;
+  WalkListener *listener = nullptr;
   Rules rules = allRules();
   SymbolicShapes symbols = constants.folder.shapes();
   Declarations declarations{symbols};

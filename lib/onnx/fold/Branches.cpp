@@ -71,7 +71,7 @@ std::vector<Node *> Analysis::inlineBranch(Node &node, Scope &branch) {
       if (!output)
         continue;
       output->scope = &scope;
-      output->isInlined = true;
+      output->mayLoseName = true;
       if (!scope.names->isUnique(output->name))
         output->name = scope.names->fresh(output->name);
     }
@@ -80,7 +80,7 @@ std::vector<Node *> Analysis::inlineBranch(Node &node, Scope &branch) {
     if (Value *output = node.outputs[i]) {
       nodes.push_back(
           &graph.addNode(scope, "Identity", {branch.outputs[i]}, {output}));
-      nodes.back()->standsForIf = true;
+      nodes.back()->onlyRenames = true;
     }
   for (Node *inner : nodes)
     addReads(*inner);

@@ -98,6 +98,42 @@ std::optional<Tensor> Constants::tensorOf(Value &value) {
   return tensor;
 }
 
+std::optional<Tensor> Constants::tensorIfKnown(const Value &value) const {
+  if (value.tensor || !value.isComputed)
+    return value.tensor;
+  return folder.tensorIfKnown(*value.handle);
+}
+
+std::optional<std::array<Scalar, 2>> Constants::extremesOf(Value &value,
+                                                           Node &reader) {
+  if (auto known = extremes.find(&value); known != extremes.end())
+    return known->second;
+  if (!value.isConstant() || isSmallType(value.type) || isComplex(value.type) ||
+      value.count() == 0)
+    return std::nullopt;
+  auto describe = [&](OpDescription &to) {
+    bool isBool = value.element() == ElementType::Bool;
+    Ints axes = firstAxes(std::ssize(*value.shape));
+    auto reduced = [&](Combiner combiner) {
+      return to.reshape(to.reduce(to.operand(0), combiner, axes), to.list({1}));
+    };
+    Term least = reduced(isBool ? Combiner::And : Combiner::Min);
+    Term greatest = reduced(isBool ? Combiner::Or : Combiner::Max);
+    return std::vector{to.concat({least, greatest}, 0)};
+  };
+  std::optional<Folder::Handle> handle = handleOf(value);
+  if (!handle)
+    return std::nullopt;
+  auto results = folder.addOp(&reader, {*handle}, 1, describe);
+  std::optional<Tensor> both =
+      results.ok() ? folder.compute(results->front()) : std::nullopt;
+  reportNotices();
+  refresh(value);
+  if (!both)
+    return std::nullopt;
+  return extremes[&value] = {both->at(0), both->at(1)};
+}
+
 std::optional<Tensor> Constants::coreOf(const Value &value) {
   std::optional<Tensor> core = folder.computeCore(*value.handle);
   reportNotices();

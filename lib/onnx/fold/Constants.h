@@ -23,6 +23,14 @@ public:
   std::optional<Tensor> tensorOf(Value &value) override;
   std::optional<MaybeDims> symbolicElementsOf(const Value &value) override;
 
+  /// Its elements, if they are at hand without further work.
+  [[nodiscard]] std::optional<Tensor> tensorIfKnown(const Value &value) const;
+
+  /// The least and the greatest element of a constant that `reader` reads. -0
+  /// is less than 0, and a NaN is both. Nothing if there is no element, or if
+  /// its type has no order. A computed constant is not kept in memory for this.
+  std::optional<std::array<Scalar, 2>> extremesOf(Value &value, Node &reader);
+
   /// For a value that the folder has given a `coreShapeOf`.
   std::optional<Tensor> coreOf(const Value &value);
 
@@ -58,6 +66,7 @@ private:
   /// or marks them as blocked.
   void settleOutputs(Node &node);
 
+  absl::flat_hash_map<const Value *, std::array<Scalar, 2>> extremes;
   FloatFaults floatFaults;
   Reporter &reporter;
 };

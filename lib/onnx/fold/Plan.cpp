@@ -9,14 +9,11 @@ namespace {
 /// A tensor of this size takes no more room than the node that computes it.
 constexpr int64_t kFreeBytes = 64;
 
-template <bool (*Test)(const Value &)>
-bool usedOutputsAll(const Node &node) {
+bool isReplacedByConstants(const Node &node) {
   return std::ranges::all_of(node.outputs, [](const Value *output) {
-    return !output || !output->isUsed || Test(*output);
+    return !output || !output->isUsed || output->willStore;
   });
 }
-bool isConstant(const Value &value) { return value.isConstant(); }
-bool willStore(const Value &value) { return value.willStore; }
 
 bool isKeptFill(const Value &value) {
   return value.producer && value.producer->is("ConstantOfShape") &&
@@ -30,14 +27,6 @@ bool canBeExpanded(const Value &value) {
              firstOpsetWithConstant(toDataType(ElementType::I64)) &&
          !isSmallType(value.type) && !isComplex(value.type) &&
          value.element() != ElementType::BF16;
-}
-
-void forEachNode(Scope &scope, absl::FunctionRef<void(Node &)> visit) {
-  for (Node *node : scope.nodes) {
-    for (Scope *body : node->bodies)
-      forEachNode(*body, visit);
-    visit(*node);
-  }
 }
 
 /// The constants of a scope and of its subgraphs.
@@ -164,7 +153,7 @@ void plan(std::span<Scope *const> scopes, Constants &constants,
     for (Value *value : values)
       constants.refresh(*value);
     for (Scope *scope : scopes) {
-      markLive(*scope, usedOutputsAll<isConstant>);
+      markLive(*scope, givesOnlyConstants);
       noteUses(*scope, folder);
     }
   } while (!folder.decide());
@@ -174,7 +163,7 @@ void plan(std::span<Scope *const> scopes, Constants &constants,
     value->willStore = value->isComputed && folder.isStored(*value->handle);
   shareEqualResults(values, constants);
   for (Scope *scope : scopes) {
-    markLive(*scope, usedOutputsAll<willStore>);
+    markLive(*scope, isReplacedByConstants);
     if (options.explain)
       forEachNode(*scope,
                   [&](Node &node) { explainIfLeft(node, folder, reporter); });

@@ -14,21 +14,6 @@ using google::protobuf::RepeatedPtrField;
 using proto::NodeProto;
 using proto::TensorProto;
 
-/// The messages stay alive in the arena, for the values that point to them.
-template <class Message>
-std::vector<Message *> takeAll(RepeatedPtrField<Message> &field) {
-  std::vector<Message *> messages(field.size());
-  field.UnsafeArenaExtractSubrange(0, field.size(), messages.data());
-  return messages;
-}
-
-template <class Message>
-void removeIf(RepeatedPtrField<Message> &field, const auto &isRemoved) {
-  for (Message *message : takeAll(field))
-    if (!isRemoved(*message))
-      field.UnsafeArenaAddAllocated(message);
-}
-
 TensorProto &addValueAttribute(NodeProto &node) {
   proto::AttributeProto &attribute = *node.add_attribute();
   attribute.set_name("value");
@@ -44,14 +29,14 @@ public:
         nodes(scope.graph ? *scope.graph->mutable_node()
                           : *scope.function->mutable_node()),
         isMain(scope.isMain()),
-        listsInitializers(model.message->ir_version() < 4) {}
+        listsInitializers(listsInitializersAsInputs(*model.message)) {}
 
   void run() {
     for (const NodeProto *node : takeAll(nodes))
       removed.insert(node->output().begin(), node->output().end());
     if (scope.graph)
       removeInitializers();
-    dropBranchIdentities();
+    dropRenamingIdentities();
     renameInlinedNodes();
     for (Node *node : scope.nodes) {
       if (node->isLive && !isHoistedConstant(*node)) {
@@ -90,14 +75,7 @@ private:
       output.set_name(scope.outputs[i]->name);
       updateDeclaration(output, *scope.outputs[i], fillsIn);
     }
-    absl::flat_hash_map<std::string_view, const Value *> values;
-    for (const auto *sources : {&scope.inputs, &scope.initializers})
-      for (const Value *source : *sources)
-        values[source->name] = source;
-    for (const Node *node : scope.nodes)
-      for (const Value *output : node->outputs)
-        if (output)
-          values[output->name] = output;
+    ValuesByName values = scope.valuesByName();
     for (proto::ValueInfoProto &info : *scope.graph->mutable_value_info())
       if (auto value = values.find(info.name()); value != values.end())
         updateDeclaration(info, *value->second, fillsIn);
@@ -153,17 +131,19 @@ private:
     removed.insert(dead.begin(), dead.end());
   }
 
-  /// The node that computed a branch's result can give it the `If`'s name.
-  void dropBranchIdentities() {
+  /// The node that computes a value can give it the name that it is to have.
+  void dropRenamingIdentities() {
     for (size_t i = scope.nodes.size(); i-- > 0;) {
       Node &node = *scope.nodes[i];
-      if (!node.isLive || !node.standsForIf)
+      if (!node.isLive || !node.onlyRenames)
         continue;
-      Value &result = *node.inputs[0], &output = *node.outputs[0];
-      if (result.isInlined && result.scope == &scope && !result.isConstant() &&
-          !result.isPinned && scope.names->isUnique(output.name)) {
+      Value &result = *node.inputs[0]->resolved();
+      const Value &output = *node.outputs[0];
+      if (result.mayLoseName && result.scope == &scope &&
+          !result.isConstant() && !result.isPinned &&
+          scope.names->isUnique(output.name)) {
         result.name = output.name;
-        result.isInlined = node.isLive = false;
+        result.mayLoseName = node.isLive = false;
       }
     }
   }
@@ -247,15 +227,6 @@ private:
     return *scope.graph->add_initializer();
   }
 
-  void describe(TensorProto &target, DataType type, const Ints &shape,
-                Payload payload) {
-    target.set_data_type(type);
-    target.mutable_dims()->Assign(shape.begin(), shape.end());
-    payload.size = rawBytesOf(type, *countOf(shape));
-    payload.isNew = true;
-    model.setPayload(target, std::move(payload));
-  }
-
   Payload payloadOf(Value &value, bool isCore = false) {
     if (value.tensor && (!value.tensor->isSplat || value.tensor->count() <= 1))
       return {rawDataOf(*value.tensor)};
@@ -283,7 +254,8 @@ private:
     Tensor shape = Tensor::of(*value.staticShape());
     TensorProto &extents = addConstant(name, TensorProto::INT64, shape.shape);
     extents.set_name(name);
-    describe(extents, TensorProto::INT64, shape.shape, {Bytes::of(shape)});
+    model.setNewData(extents, TensorProto::INT64, shape.shape,
+                     {Bytes::of(shape)});
     return name;
   }
 
@@ -291,7 +263,8 @@ private:
     std::string name = scope.names->fresh(value.name + "_core");
     TensorProto &core = addConstant(name, value.type, coreShape);
     core.set_name(name);
-    describe(core, value.type, coreShape, payloadOf(value, /*isCore=*/true));
+    model.setNewData(core, value.type, coreShape,
+                     payloadOf(value, /*isCore=*/true));
     std::string shape = storeShapeOf(value);
     NodeProto &node = addNode("Expand", value.name);
     node.add_input(name);
@@ -302,7 +275,8 @@ private:
     std::string name = storeShapeOf(value);
     NodeProto &node = addNode("ConstantOfShape", value.name);
     node.add_input(name);
-    describe(addValueAttribute(node), value.type, {1}, {Bytes::of(fill)});
+    model.setNewData(addValueAttribute(node), value.type, {1},
+                     {Bytes::of(fill)});
   }
 
   void store(Value &value) {
@@ -318,7 +292,7 @@ private:
     if (value.source)
       target = *value.source;
     else
-      describe(target, value.type, shape, payloadOf(value));
+      model.setNewData(target, value.type, shape, payloadOf(value));
     target.set_name(value.name);
   }
 
@@ -328,7 +302,6 @@ private:
   const ShapeOptions &shapes;
   RepeatedPtrField<NodeProto> &nodes;
   bool isMain;
-  /// Before IR version 4, every initializer had to be an input too.
   bool listsInitializers;
   /// The names that the scope no longer defines.
   absl::flat_hash_set<std::string> removed;

@@ -5,17 +5,17 @@
 namespace pleat::onnx {
 namespace {
 
-void clearMarks(Scope &scope) {
+/// Visits the values that a scope and its subgraphs define.
+void forEachValue(Scope &scope, absl::FunctionRef<void(Value &)> visit) {
   for (const auto *values : {&scope.inputs, &scope.initializers})
     for (Value *value : *values)
-      value->isUsed = value->isPinned;
+      visit(*value);
   for (Node *node : scope.nodes) {
-    node->isLive = false;
     for (Value *output : node->outputs)
       if (output)
-        output->isUsed = output->isPinned;
+        visit(*output);
     for (Scope *body : node->bodies)
-      clearMarks(*body);
+      forEachValue(*body, visit);
   }
 }
 
@@ -44,7 +44,7 @@ using VisitRead = absl::FunctionRef<void(Value &, Node *)>;
 void forEachRead(Scope &scope, VisitRead visit);
 
 void forEachRead(Node &node, VisitRead visit) {
-  if (!node.isLive || node.is("Shape") || node.is("Size"))
+  if (!node.isLive || node.readsOnlyShape())
     return;
   for (Value *input : node.inputs)
     if (input)
@@ -60,10 +60,14 @@ void forEachRead(Scope &scope, VisitRead visit) {
     forEachRead(*node, visit);
 }
 
-void addReader(Value &value, Node *reader) { value.readers.push_back(reader); }
+void addReader(Value &value, Node *reader) { value.readers.insert(reader); }
 
-void removeReader(Value &value, const Node *reader) {
-  auto found = std::ranges::find(value.readers, reader);
+bool isStandardDomain(const std::string &domain) {
+  return domain.empty() || domain == "ai.onnx";
+}
+
+void removeReader(Value &value, Node *reader) {
+  auto found = value.readers.find(reader);
   if (found != value.readers.end())
     value.readers.erase(found);
 }
@@ -74,8 +78,31 @@ void addReads(Node &node) { forEachRead(node, addReader); }
 void addReads(Scope &scope) { forEachRead(scope, addReader); }
 void removeReads(Node &node) { forEachRead(node, removeReader); }
 
+void clearReads(Scope &scope) {
+  forEachValue(scope, [](Value &value) { value.readers.clear(); });
+}
+
+void forEachNode(Scope &scope, absl::FunctionRef<void(Node &)> visit) {
+  for (Node *node : scope.nodes) {
+    for (Scope *body : node->bodies)
+      forEachNode(*body, visit);
+    visit(*node);
+  }
+}
+
+bool givesOnlyConstants(const Node &node) {
+  return std::ranges::all_of(node.outputs, [](const Value *output) {
+    return !output || !output->isUsed || output->isConstant();
+  });
+}
+
+bool NodeOrder::operator()(const Node *a, const Node *b) const {
+  return (a ? a->number : 0) < (b ? b->number : 0);
+}
+
 void markLive(Scope &scope, bool (*isGone)(const Node &)) {
-  clearMarks(scope);
+  forEachValue(scope, [](Value &value) { value.isUsed = value.isPinned; });
+  forEachNode(scope, [](Node &node) { node.isLive = false; });
   markBackwards(scope, isGone);
 }
 
@@ -102,10 +129,26 @@ Value *Value::resolved() {
   return value;
 }
 
+void Value::redirectTo(Value &other) {
+  alias = &other;
+  other.isCaptured |= isCaptured || other.scope != scope;
+  auto firstNode = readers.upper_bound(nullptr);
+  other.readers.insert(firstNode, readers.end());
+  readers.erase(firstNode, readers.end());
+}
+
+std::string qualifiedOpOf(const proto::NodeProto &node) {
+  return isStandardDomain(node.domain()) ? node.op_type()
+                                         : node.domain() + "." + node.op_type();
+}
+
 const std::string &Node::opType() const { return message->op_type(); }
 
-bool Node::isStandard() const {
-  return message->domain().empty() || message->domain() == "ai.onnx";
+bool Node::isStandard() const { return isStandardDomain(message->domain()); }
+
+bool Node::isRandom() const {
+  return (isStandard() && opType().starts_with("Random")) || is("Bernoulli") ||
+         is("Multinomial");
 }
 
 bool Node::is(std::string_view standardOp) const {
@@ -174,6 +217,17 @@ bool Scope::liesInEvaluatedLoop() const {
          (owner->isEvaluatedLoop || owner->scope->liesInEvaluatedLoop());
 }
 
+ValuesByName Scope::valuesByName() const {
+  ValuesByName values;
+  for (const auto *sources : {&inputs, &initializers})
+    for (Value *source : *sources)
+      values[source->name] = source;
+  for (const Node *node : nodes)
+    for (Value *output : node->presentOutputs())
+      values[output->name] = output;
+  return values;
+}
+
 const Scope &Scope::outermost() const {
   return owner ? owner->scope->outermost() : *this;
 }
@@ -199,14 +253,20 @@ Value &Graph::addValue(Scope &scope, const std::string &name) {
   return value;
 }
 
+Node &Graph::addNode(Scope &scope, proto::NodeProto &message) {
+  Node &node = nodes.emplace_back(Node{&message, &scope});
+  node.number = nodes.size();
+  return node;
+}
+
 Node &Graph::addNode(Scope &scope, const std::string &opType,
                      std::vector<Value *> inputs,
                      const std::vector<Value *> &outputs) {
-  Node &node = nodes.emplace_back(
-      Node{model.create<proto::NodeProto>(), &scope, std::move(inputs)});
+  Node &node = addNode(scope, *model.create<proto::NodeProto>());
+  node.inputs = std::move(inputs);
   node.message->set_op_type(opType);
   for (Value *input : node.inputs)
-    node.message->add_input(input->name);
+    node.message->add_input(input ? input->name : "");
   for (Value *output : outputs)
     node.addOutput(*output);
   node.isLive = true;

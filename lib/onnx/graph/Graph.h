@@ -7,6 +7,7 @@
 #include "onnx/graph/Shapes.h"
 #include "pleat/Folder.h"
 
+#include <absl/container/btree_set.h>
 #include <absl/container/flat_hash_map.h>
 
 #include <deque>
@@ -54,8 +55,14 @@ struct Value;
 struct Item : ValueType {
   Value *source = nullptr;
   Translation translation;
+  bool isWhole = false;
 };
 using Items = std::vector<std::shared_ptr<const Item>>;
+
+/// Null comes first, and then the nodes in the order in which they were made.
+struct NodeOrder {
+  bool operator()(const Node *a, const Node *b) const;
+};
 
 struct Value : ValueType {
   [[nodiscard]] bool isConstant() const {
@@ -86,8 +93,12 @@ struct Value : ValueType {
   [[nodiscard]] bool hasOneReader() const {
     return readers.size() == 1 && canBeShared();
   }
+  /// Whether a graph or a function returns it.
+  [[nodiscard]] bool isReturned() const { return readers.contains(nullptr); }
   /// The value that nodes should read in place of this one.
   Value *resolved();
+  /// Has the nodes that read it read `other`.
+  void redirectTo(Value &other);
 
   std::string name;
   Scope *scope = nullptr;
@@ -113,12 +124,14 @@ struct Value : ValueType {
 
   /// A node for each input that reads its elements, and null for each time that
   /// a graph returns it.
-  std::vector<Node *> readers;
+  absl::btree_multiset<Node *, NodeOrder> readers;
   /// For a computed constant: the bytes of the stored ones behind it, if those
   /// are fewer than its own.
   std::optional<int64_t> sourceBytes;
   /// Something that is not a node refers to it by name.
   bool isPinned = false;
+  /// A subgraph reads it from outside.
+  bool isCaptured = false;
   /// A node's sharding spec names it.
   bool isSharded = false;
   /// A checker may be able to tell more of it in the output than in the input.
@@ -129,8 +142,8 @@ struct Value : ValueType {
   /// It is what a narrow move gives or frees. The move has been held to the
   /// growth limits as a whole, so the folder does not count these bytes again.
   bool isPaidFor = false;
-  /// It came out of a branch, so no one can miss its name.
-  bool isInlined = false;
+  /// No one can miss its name, as when it came out of a branch.
+  bool mayLoseName = false;
 };
 
 /// The inputs on which the specification and ONNX Runtime disagree.
@@ -141,6 +154,9 @@ struct Doubt {
   Translation where;
 };
 
+/// The op of a node, after its domain unless that is ONNX's own.
+std::string qualifiedOpOf(const proto::NodeProto &node);
+
 /// Why a node is left, if the two disagree on `what`.
 std::string disputeOver(std::string_view what);
 
@@ -149,6 +165,8 @@ struct Node {
   /// Whether it is this op of ONNX's own domain.
   [[nodiscard]] bool is(std::string_view standardOp) const;
   [[nodiscard]] bool isStandard() const;
+  /// Whether it is one of the ops that always draw random numbers.
+  [[nodiscard]] bool isRandom() const;
   /// As in "Div node 'ratio'".
   [[nodiscard]] std::string describe() const;
   /// Leaves it, because the two disagree on `what`.
@@ -164,6 +182,9 @@ struct Node {
     return std::span(inputs).first(std::min(inputs.size(), operandLimit));
   }
   [[nodiscard]] bool hasConstantOperands() const;
+  [[nodiscard]] bool readsOnlyShape() const {
+    return is("Shape") || is("Size");
+  }
   /// Those that are not left out.
   [[nodiscard]] std::vector<Value *> presentOutputs() const;
   /// In a function: whether an attribute of it is one of the call's.
@@ -180,6 +201,8 @@ struct Node {
   std::vector<Value *> captures;
   std::vector<Scope *> bodies;
   std::vector<Doubt> doubts;
+  /// Counts from 1, in the order in which the nodes were made.
+  size_t number = 0;
 
   size_t operandLimit = SIZE_MAX;
   /// What it reads in place of its inputs, such as the tensors of a sequence.
@@ -193,10 +216,14 @@ struct Node {
   int64_t work = 0;
   /// The extents of its results are known only once it has been evaluated.
   bool sizeDependsOnElements = false;
-  /// It came out of a branch, or is a copy, so another node may have its name.
+  /// It came out of a branch, or replaces a node, so another may have its name.
   bool isInlined = false;
-  /// An `Identity` that passes on the result of an inlined branch.
-  bool standsForIf = false;
+  /// An `Identity` that is there only to give a value another name, such as the
+  /// result of an inlined branch.
+  bool onlyRenames = false;
+  bool callsFunction = false;
+  /// Its op has a rule, which has accepted its inputs and attributes.
+  bool isUnderstood = false;
   /// A `Loop` or a `Scan` that has been run to its end, though it may stay.
   bool isEvaluatedLoop = false;
   /// It is sure to fail, if it runs.
@@ -218,11 +245,17 @@ private:
   absl::flat_hash_map<std::string, int> definitions;
 };
 
+using ValuesByName = absl::flat_hash_map<std::string, Value *>;
+
 /// A graph or a function.
 struct Scope {
   [[nodiscard]] bool isMain() const { return graph && !owner; }
   /// The main graph or the function that it is, or that it lies in.
   [[nodiscard]] const Scope &outermost() const;
+  /// The scope that a subgraph lies in, or else null.
+  [[nodiscard]] Scope *parent() const { return owner ? owner->scope : nullptr; }
+  /// The values that it defines itself.
+  [[nodiscard]] ValuesByName valuesByName() const;
   /// Then the evaluation has told all that is wrong with its nodes.
   [[nodiscard]] bool liesInEvaluatedLoop() const;
 
@@ -270,6 +303,8 @@ public:
 private:
   friend class Resolver;
 
+  Node &addNode(Scope &scope, proto::NodeProto &message);
+
   std::deque<Scope> scopes;
   std::deque<Node> nodes;
   std::deque<Value> values;
@@ -282,6 +317,14 @@ void addReads(Node &node);
 void addReads(Scope &scope);
 /// Takes that back.
 void removeReads(Node &node);
+/// Leaves the values of a scope and of its subgraphs without readers.
+void clearReads(Scope &scope);
+
+/// Visits the nodes of a scope, each after those of its subgraphs.
+void forEachNode(Scope &scope, absl::FunctionRef<void(Node &)> visit);
+
+/// Whether the node is gone, if each constant is stored.
+bool givesOnlyConstants(const Node &node);
 
 /// Sets `isUsed` and `isLive` from the outputs back, through every node but
 /// those that `isGone`.

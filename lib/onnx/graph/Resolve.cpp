@@ -151,8 +151,10 @@ private:
 
   Value *findOutside(const std::string &name) {
     Value *value = outer ? outer->find(name, scope.owner) : nullptr;
-    if (value)
+    if (value) {
       scope.captured[name] = value;
+      value->isCaptured = true;
+    }
     return value;
   }
 
@@ -218,7 +220,7 @@ private:
 
   absl::Status addNodes(RepeatedPtrField<proto::NodeProto> &messages) {
     for (proto::NodeProto &message : messages) {
-      Node &node = graph.nodes.emplace_back(Node{&message, &scope});
+      Node &node = graph.addNode(scope, message);
       scope.nodes.push_back(&node);
       for (const std::string &name : message.output()) {
         ONNX_LET(value, name.empty() ? nullptr : define(name));

@@ -165,12 +165,14 @@ void addElementwiseRules(Rules &rules) {
   using Row = std::pair<const char *, OpKind>;
   auto add = [&](size_t arity, bool givesBool,
                  std::initializer_list<Row> rows) {
-    for (const Row &row : rows)
+    for (const Row &row : rows) {
       rules[row.first] = {arity, arity, 0, [=, op = row.second](Call &call) {
                             return plain(call, op,
                                          givesBool ? toDataType(Bool)
                                                    : call.in(arity - 1).type);
                           }};
+      rules[row.first].dialectOp = row.second;
+    }
   };
   add(1, false,
       {{"Abs", Abs},     {"Neg", Neg},         {"Sign", Sign},
@@ -206,6 +208,9 @@ void addElementwiseRules(Rules &rules) {
     rules[row.first] = {1, Rule::kVariadic, 0, [op = row.second](Call &call) {
                           return variadic(call, op, call.node.is("Mean"));
                         }};
+  rules["Min"].dialectOp = Min;
+  rules["Max"].dialectOp = Max;
+  rules["Sum"].dialectOp = Add;
   rules["Mod"] = {2, 2, 0, modulo};
   rules["Pow"] = {2, 2, 0, [](Call &call) {
                     return broadcastResult(call, call.in(0).type, power, 1);

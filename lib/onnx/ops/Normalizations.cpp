@@ -51,10 +51,6 @@ absl::Status hardmax(Call &call) {
   return absl::OkStatus();
 }
 
-double epsilonOf(Call &call) {
-  return call.floatAttribute("epsilon").value_or(1e-5F);
-}
-
 /// The statistics of `x` along some axes, which keep an extent of 1. A node has
 /// only one set of them.
 struct Moments {
@@ -271,6 +267,10 @@ absl::Status localResponseNormalization(Call &call) {
 }
 
 } // namespace
+
+double epsilonOf(Call &call) {
+  return call.floatAttribute("epsilon").value_or(1e-5F);
+}
 
 void addNormalizationRules(Rules &rules) {
   addHeavyRule(rules, {"LogSoftmax", "Softmax"}, {1, 1, 1, softmax});

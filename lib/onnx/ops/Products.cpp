@@ -6,25 +6,6 @@ namespace {
 
 using enum ElementType;
 
-/// The shape of a matrix product, as in NumPy.
-absl::StatusOr<Shape> productShape(Call &call, const Shape &left,
-                                   const Shape &right) {
-  if (left.empty() || right.empty() ||
-      !mayEqual(left.back(), right.end()[right.size() == 1 ? -1 : -2]))
-    return malformed("cannot multiply {} by {}", describe(left),
-                     describe(right));
-  auto batchOf = [](const Shape &shape) {
-    return Shape(shape.begin(), shape.end() - (shape.size() == 1 ? 1 : 2));
-  };
-  ONNX_LET(shape, call.symbols.broadcast(batchOf(left), batchOf(right)));
-  if (left.size() > 1)
-    shape.push_back(left.end()[-2]);
-  if (right.size() > 1)
-    shape.push_back(right.back());
-  call.addWork(shape, left.back());
-  return shape;
-}
-
 absl::Status matMulRule(Call &call) {
   ONNX_CHECK(call.expectSameType({1}));
   ONNX_LET(shape, productShape(call, call.shape(0), call.shape(1)));
@@ -98,6 +79,24 @@ absl::Status quantizedProduct(Call &call) {
 }
 
 } // namespace
+
+absl::StatusOr<Shape> productShape(Call &call, const Shape &left,
+                                   const Shape &right) {
+  if (left.empty() || right.empty() ||
+      !mayEqual(left.back(), right.end()[right.size() == 1 ? -1 : -2]))
+    return malformed("cannot multiply {} by {}", describe(left),
+                     describe(right));
+  auto batchOf = [](const Shape &shape) {
+    return Shape(shape.begin(), shape.end() - (shape.size() == 1 ? 1 : 2));
+  };
+  ONNX_LET(shape, call.symbols.broadcast(batchOf(left), batchOf(right)));
+  if (left.size() > 1)
+    shape.push_back(left.end()[-2]);
+  if (right.size() > 1)
+    shape.push_back(right.back());
+  call.addWork(shape, left.back());
+  return shape;
+}
 
 void addProductRules(Rules &rules) {
   addHeavyRule(rules, {"MatMul"}, {2, 2, 2, matMulRule});

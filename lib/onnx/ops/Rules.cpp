@@ -38,13 +38,14 @@ bool takesTypesOf(const Rule &rule, const Node &node) {
 
 Rules allRules() {
   Rules rules;
-  for (auto add : {addElementwiseRules,   addActivationRules,  addCastRules,
-                   addQuantizationRules,  addSourceRules,      addReshapeRules,
-                   addLayoutRules,        addIndexingRules,    addPaddingRules,
-                   addReductionRules,     addSelectionRules,   addProductRules,
-                   addEinsumRules,        addConvolutionRules, addPoolRules,
-                   addNormalizationRules, addResizeRules,      addSequenceRules,
-                   addShapeRules,         addLayerShapeRules})
+  for (auto add :
+       {addElementwiseRules,   addActivationRules,  addCastRules,
+        addQuantizationRules,  addSourceRules,      addReshapeRules,
+        addLayoutRules,        addIndexingRules,    addPaddingRules,
+        addReductionRules,     addSelectionRules,   addProductRules,
+        addEinsumRules,        addConvolutionRules, addPoolRules,
+        addNormalizationRules, addResizeRules,      addSequenceRules,
+        addShapeRules,         addLayerShapeRules,  addMicrosoftShapeRules})
     add(rules);
   for (const char *op : kSmallTypeOps)
     rules.at(op).takes = Rule::Takes::Small;
@@ -68,10 +69,9 @@ void addShapeRule(Rules &rules, std::initializer_list<const char *> ops,
 }
 
 const Rule *ruleFor(const Rules &rules, const Node &node) {
-  auto rule = rules.find(node.opType());
-  return rule != rules.end() && node.isStandard() && node.scope->opset > 0
-             ? &rule->second
-             : nullptr;
+  auto rule = rules.find(qualifiedOpOf(*node.message));
+  bool lacksOpset = node.isStandard() && node.scope->opset == 0;
+  return rule == rules.end() || lacksOpset ? nullptr : &rule->second;
 }
 
 absl::Status applyRule(Call &call, const Rule &rule) {

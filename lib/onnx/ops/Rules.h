@@ -32,9 +32,11 @@ struct Rule {
   bool isShapeOnly = false;
   bool changesType = false;
   Takes takes = Takes::Ordinary;
+  /// The elementwise op of the dialect that it is, if it is just one.
+  std::optional<OpKind> dialectOp;
 };
 
-/// By op type, for ONNX's own domain.
+/// By `qualifiedOpOf` a node.
 using Rules = absl::flat_hash_map<std::string, Rule>;
 
 Rules allRules();
@@ -64,6 +66,7 @@ void addSequenceRules(Rules &rules);
 /// For ops that are never evaluated, but whose shapes must flow.
 void addShapeRules(Rules &rules);
 void addLayerShapeRules(Rules &rules);
+void addMicrosoftShapeRules(Rules &rules);
 
 /// Gives each of `ops` a rule that `isHeavy`.
 void addHeavyRule(Rules &rules, std::initializer_list<const char *> ops,
@@ -76,6 +79,13 @@ void addShapeRule(Rules &rules, std::initializer_list<const char *> ops,
 /// `firstAlike` on must have one type.
 absl::Status broadcastResult(Call &call, DataType type, Translation translation,
                              size_t firstAlike = 0);
+
+/// The shape of a matrix product, as in NumPy.
+absl::StatusOr<Shape> productShape(Call &call, const Shape &left,
+                                   const Shape &right);
+
+/// What a normalization adds to the variance.
+double epsilonOf(Call &call);
 
 /// `GatherElements`, for operands of this rank.
 Expr takeAlongAxis(const Expr &x, const Expr &indices, int64_t axis,

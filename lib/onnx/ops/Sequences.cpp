@@ -12,7 +12,7 @@ constexpr int64_t kMaxItems = 4096;
 
 std::shared_ptr<const Item> wholeItem(Value *source) {
   auto read = [source](Emitter &e) { return e.read(*source); };
-  return std::make_shared<Item>(Item{*source, source, read});
+  return std::make_shared<Item>(Item{*source, source, read, /*isWhole=*/true});
 }
 
 void sequenceResult(Call &call, Items items) {

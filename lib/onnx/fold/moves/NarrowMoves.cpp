@@ -3,7 +3,7 @@
 #include "onnx/file/Model.h"
 #include "onnx/fold/Analysis.h"
 #include "onnx/fold/Plan.h"
-#include "onnx/fold/moves/Draft.h"
+#include "onnx/fold/moves/MoveDraft.h"
 
 #include <absl/container/flat_hash_set.h>
 
@@ -258,7 +258,7 @@ private:
 
   Scope &scope;
   Constants &constants;
-  Draft draft;
+  MoveDraft draft;
   absl::flat_hash_set<Node *> replaced;
   /// The constants that are moved, and those that a copy reads as they are.
   absl::flat_hash_set<const Value *> sources;
@@ -306,7 +306,9 @@ std::vector<Node *> moversWith(Node &node, const Folder &folder) {
   };
   bool allTakePart =
       inputs.size() == 1 && std::ranges::all_of(wide->readers, takesPart);
-  return allTakePart ? wide->readers : std::vector<Node *>();
+  if (!allTakePart)
+    return {};
+  return {wide->readers.begin(), wide->readers.end()};
 }
 
 std::vector<Node *> NarrowMoves::apply(std::span<const MovedOutput> outputs) {

@@ -1,8 +1,9 @@
-// New nodes that the graph does not refer to until they are committed.
-#ifndef PLEAT_ONNX_FOLD_MOVES_DRAFT_H
-#define PLEAT_ONNX_FOLD_MOVES_DRAFT_H
+// Drafts the nodes that move a narrow weight.
+#ifndef PLEAT_ONNX_FOLD_MOVES_MOVEDRAFT_H
+#define PLEAT_ONNX_FOLD_MOVES_MOVEDRAFT_H
 
 #include "onnx/fold/moves/MovedOperands.h"
+#include "onnx/graph/Draft.h"
 
 namespace pleat::onnx {
 
@@ -10,9 +11,9 @@ namespace pleat::onnx {
 /// their scales are laid out.
 bool areAlike(const Node &a, const Node &b);
 
-class Draft {
+class MoveDraft : public Draft {
 public:
-  Draft(Graph &graph, Scope &scope) : graph(graph), scope(scope) {}
+  using Draft::Draft;
 
   Value &addValueLike(const Value &source);
   /// A scalar.
@@ -27,28 +28,13 @@ public:
   void addCopy(const Node &original, std::vector<Value *> inputs, Value &output,
                const OperandForm &scales);
 
-  /// Makes the nodes the producers of their outputs, and returns them in order.
-  std::vector<Node *> commit();
-
 private:
-  struct Step {
-    Node *node;
-    Value *output;
-  };
-
-  Node &addNode(const std::string &opType, std::vector<Value *> inputs,
-                Value &output);
-  Step addStep(const char *opType, std::vector<Value *> inputs,
-               const Ints &shape);
-  proto::TensorProto &addConstant(Value &output, DataType type);
-  Value *addList(const Ints &numbers);
+  /// Returns the result of a node, which has this shape.
+  Value *addStep(const char *opType, std::vector<Value *> inputs,
+                 const Ints &shape);
   Value *addSlice(Value *x, const Move &move);
-
-  Graph &graph;
-  Scope &scope;
-  std::vector<Step> steps;
 };
 
 } // namespace pleat::onnx
 
-#endif // PLEAT_ONNX_FOLD_MOVES_DRAFT_H
+#endif // PLEAT_ONNX_FOLD_MOVES_MOVEDRAFT_H

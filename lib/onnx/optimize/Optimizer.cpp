@@ -1,0 +1,294 @@
+#include "onnx/optimize/Optimizer.h"
+
+#include "onnx/file/Model.h"
+#include "onnx/optimize/ZeroSigns.h"
+
+namespace pleat::onnx {
+namespace {
+
+/// A pass follows a chain of rewrites to its end, so real models need three or
+/// four. This keeps the time linear for any other.
+constexpr int kMaxPasses = 16;
+
+constexpr std::string_view kSharesNode =
+    "a node that equals an earlier one -> that one";
+constexpr std::string_view kSharesExtents =
+    "extents that an earlier value holds -> that value";
+
+bool isRead(const Value *value) {
+  return value && (!value->readers.empty() || value->isUsed);
+}
+
+/// Whether the nodes that read `value` can read `other` by its name.
+bool canStandFor(const Value &other, const Value &value) {
+  bool isHiddenInSubgraph =
+      value.isCaptured && !value.scope->names->isUnique(other.name);
+  return value.canBeShared() && canRead(*value.scope, other) &&
+         !isHiddenInSubgraph;
+}
+
+/// Whether an `Identity` can pass the value on, in any runtime.
+bool isPlainTensor(const Value &value) {
+  return toElementType(value.type) && !isSmallType(value.type);
+}
+
+/// Whether the node's scope can hold the drafted nodes.
+bool isWritable(const Site &site) {
+  const Scope &scope = *site.node.scope;
+  bool takesInitializers =
+      scope.isMain() &&
+      !listsInitializersAsInputs(*site.workspace.graph.model.message);
+  for (const auto &[node, outputs] : site.draft.steps) {
+    if (node->is("Constant") && !takesInitializers &&
+        scope.opset < firstOpsetWithConstant(outputs.front()->type))
+      return false;
+    for (Value *input : node->inputs)
+      if (input && !canRead(scope, *input) &&
+          std::ranges::count(site.node.inputs, input) == 0)
+        return false;
+  }
+  return true;
+}
+
+} // namespace
+
+Rewrites allRewrites() {
+  Rewrites rewrites;
+  for (auto add : {addNoOpRewrites, addElementwiseRewrites, addExtentRewrites,
+                   addReshapeRewrites, addTransposeRewrites, addPieceRewrites,
+                   addSequenceRewrites, addLayerRewrites, addMergeRewrites})
+    add(rewrites);
+  return rewrites;
+}
+
+Optimizer::Optimizer(Graph &graph, Constants &constants, Analysis &analysis,
+                     Reporter &reporter, const ModelOptions &options)
+    : analysis(analysis), reporter(reporter),
+      workspace{graph, constants, analysis, options.fold,
+                options.shapes.isTrusting} {
+  if (options.isExact)
+    std::erase_if(rewrites, [](const Rewrite &rewrite) {
+      return rewrite.rounding == Rewrite::Rounding::MayChange;
+    });
+}
+
+absl::StatusOr<std::vector<Scope *>> Optimizer::run() {
+  ONNX_LET(scopes, analysis.run(this));
+  workspace.knowsReaders = true;
+  for (Scope *scope : scopes) {
+    hasChanged = true;
+    for (int pass = 1; pass < kMaxPasses && hasChanged; ++pass) {
+      hasChanged = false;
+      countReaders(*scope);
+      // Assigning frees the table, which a small function would pay to clear.
+      workspace.signlessValues = {};
+      findSignlessValues(*scope, workspace);
+      workspace.equals.forgetOrder();
+      revisit(*scope);
+    }
+  }
+  return scopes;
+}
+
+void Optimizer::countReaders(Scope &scope) {
+  markLive(scope, givesOnlyConstants);
+  clearReads(scope);
+  addReads(scope);
+  // A node that reads only a shape keeps its input alive too.
+  forEachNode(scope, [](Node &node) {
+    node.resolveInputs();
+    if (node.isLive && node.readsOnlyShape())
+      for (Value *input : node.inputs)
+        if (input)
+          input->readers.insert(&node);
+  });
+}
+
+void Optimizer::revisit(Scope &scope) {
+  enter(scope);
+  for (Node *node : std::exchange(scope.nodes, {})) {
+    node->resolveInputs();
+    scope.nodes.push_back(node);
+    for (Scope *body : node->bodies)
+      if (node->isLive && !body->isFrozen)
+        revisit(*body);
+    bool followsRevealed = std::ranges::any_of(
+        node->inputs, [](Value *input) { return input && input->isRevealed; });
+    for (Value *output : node->presentOutputs())
+      output->isRevealed |= followsRevealed;
+    notePlaced(*node);
+  }
+}
+
+void Optimizer::enter(Scope &scope) {
+  for (Value *initializer : scope.initializers)
+    if (initializer->isConstant())
+      shareConstant(*initializer);
+}
+
+void Optimizer::notePlaced(Node &node) {
+  std::vector<Node *> ahead;
+  auto simplifyLast = [&](Node &last) {
+    if (Replacement nodes = simplify(last))
+      ahead.insert(ahead.end(), nodes->rbegin(), nodes->rend());
+  };
+  simplifyLast(node);
+  while (!ahead.empty()) {
+    Node &added = *ahead.back();
+    ahead.pop_back();
+    placeNew(added);
+    simplifyLast(added);
+  }
+}
+
+void Optimizer::placeNew(Node &node) {
+  // The result may be that of the replaced node, whose shape still holds. Later
+  // nodes may know it by the same symbols.
+  Value &result = *node.outputs.front();
+  ValueType known = result;
+  node.resolveInputs();
+  analysis.place(node);
+  if (known.shape && !result.isConstant())
+    static_cast<ValueType &>(result) = known;
+}
+
+Optimizer::Replacement Optimizer::simplify(Node &node) {
+  std::vector<Value *> outputs = node.presentOutputs();
+  if (std::ranges::any_of(outputs, &Value::alias))
+    return std::nullopt;
+  if (std::ranges::all_of(outputs, &Value::isConstant)) {
+    for (Value *output : outputs)
+      shareConstant(*output);
+    bool isShared = std::ranges::any_of(outputs, &Value::alias);
+    return isShared || !node.hasConstantOperands() ? std::nullopt
+                                                   : shareNode(node);
+  }
+  if (!node.isLive)
+    return std::nullopt;
+  // What is rewritten must not be found by a later node, so sharing comes last.
+  if (Replacement nodes = rewrite(node))
+    return nodes;
+  if (Replacement nodes = shareExtents(node))
+    return nodes;
+  return shareNode(node);
+}
+
+void Optimizer::shareConstant(Value &constant) {
+  if (constant.alias)
+    return;
+  Value *first = workspace.equals.firstConstantLike(constant);
+  if (first == &constant || !canStandFor(*first, constant))
+    return;
+  constant.redirectTo(*first);
+  hasChanged = true;
+}
+
+Optimizer::Replacement Optimizer::shareNode(Node &node) {
+  Node *first = workspace.equals.firstNodeLike(node);
+  if (first == &node)
+    return std::nullopt;
+  return forward(node, first->outputs, kSharesNode);
+}
+
+Optimizer::Replacement Optimizer::shareExtents(Node &node) {
+  if (node.outputs.size() != 1 || !isRewritable(node))
+    return std::nullopt;
+  Value *first = workspace.equals.firstExtentsLike(*node.outputs.front());
+  if (first == node.outputs.front())
+    return std::nullopt;
+  return forward(node, {&first, 1}, kSharesExtents);
+}
+
+Optimizer::Replacement Optimizer::rewrite(Node &node) {
+  if (!isRewritable(node) || !node.outputs.front()->canBeShared() ||
+      std::ranges::any_of(std::span(node.outputs).subspan(1), isRead))
+    return std::nullopt;
+  for (const Rewrite &rewrite : rewrites) {
+    if (!rewrite.ops.empty() &&
+        std::ranges::count(rewrite.ops, node.opType()) == 0)
+      continue;
+    Site site(node, workspace);
+    Value *result = rewrite.apply(site);
+    if (!result)
+      continue;
+    Replacement nodes = site.draft.steps.empty()
+                            ? forward(node, {&result, 1}, rewrite.line)
+                            : commit(site, rewrite.line);
+    if (nodes)
+      return nodes;
+  }
+  return std::nullopt;
+}
+
+Optimizer::Replacement Optimizer::forward(Node &node,
+                                          std::span<Value *const> earlier,
+                                          std::string_view line) {
+  // What a graph returns keeps its name, and so needs a node.
+  std::optional<size_t> returned;
+  for (size_t i = 0; i < earlier.size(); ++i) {
+    const Value *output = node.outputs[i];
+    if (!output)
+      continue;
+    if (!canStandFor(*earlier[i], *output))
+      return std::nullopt;
+    if (!output->isReturned())
+      continue;
+    if (returned || !(isPlainTensor(*output) || node.is("Identity")))
+      return std::nullopt;
+    returned = i;
+  }
+
+  retire(node, line);
+  for (size_t i = 0; i < earlier.size(); ++i)
+    if (Value *output = node.outputs[i]) {
+      output->redirectTo(*earlier[i]);
+      earlier[i]->isRevealed |= !earlier[i]->isConstant();
+    }
+  if (!returned)
+    return std::vector<Node *>();
+
+  Value &source = *earlier[*returned];
+  Node &identity = workspace.graph.addNode(*node.scope, "Identity", {&source},
+                                           {node.outputs[*returned]});
+  inheritDescription(identity, node);
+  identity.onlyRenames = true;
+  source.mayLoseName |= source.producer && !source.isReturned();
+  addReads(identity);
+  return std::vector{&identity};
+}
+
+Optimizer::Replacement Optimizer::commit(Site &site, std::string_view line) {
+  if (!isWritable(site))
+    return std::nullopt;
+  retire(site.node, line);
+  // The last of the new nodes gives the value that the old one gave.
+  site.draft.steps.back().outputs = {&site.output()};
+  if (site.newest().message->name().empty())
+    inheritDescription(site.newest(), site.node);
+  for (const Draft::Step &step : site.draft.steps) {
+    for (Value *input : step.node->inputs)
+      if (input)
+        input->isCaptured |= input->scope != site.node.scope;
+  }
+  return site.draft.commit();
+}
+
+void Optimizer::retire(Node &node, std::string_view line) {
+  assert(node.scope->nodes.back() == &node);
+  node.scope->nodes.pop_back();
+  removeReads(node);
+  node.isLive = false;
+  hasChanged = true;
+
+  const Value &result = *node.outputs.front();
+  for (Value *output : node.presentOutputs())
+    output->isRevealed = true;
+  if (!workspace.options.explain || result.isConstant())
+    return;
+  std::string remark = fmt::format("rewritten: {}", line);
+  if (!result.assumption.empty())
+    remark += ", assuming that " + result.assumption;
+  reporter.remark(node, remark);
+}
+
+} // namespace pleat::onnx

@@ -1,0 +1,54 @@
+// Transposes that cancel or merge.
+#include "onnx/optimize/Rewrites.h"
+#include "onnx/optimize/rewrites/Permutations.h"
+
+namespace pleat::onnx {
+namespace {
+
+Value *dropIdleTranspose(Site &site) {
+  std::optional<Ints> order = permutationOf(site);
+  if (!order)
+    return nullptr;
+  // Axes of extent 1 may change places.
+  if (site.hasShapeOf(site.in(0)))
+    std::erase_if(*order,
+                  [&](int64_t axis) { return site.shape(0)[axis] == 1; });
+  return std::ranges::is_sorted(*order) ? site.input(0) : nullptr;
+}
+
+Value *mergeTransposes(Site &site) {
+  std::optional<Match> inner = site.producer(0, "Transpose");
+  std::optional<Ints> first = inner ? permutationOf(*inner) : std::nullopt;
+  std::optional<Ints> second = permutationOf(site);
+  if (!first || !second || first->size() != second->size())
+    return nullptr;
+  Ints both;
+  for (int64_t axis : *second)
+    both.push_back((*first)[axis]);
+  return site.add("Transpose", {inner->input(0)}, {{"perm", both}});
+}
+
+} // namespace
+
+std::optional<Ints> permutationOf(Match &transpose) {
+  if (std::optional<Ints> given = transpose.intsAttribute("perm")) {
+    absl::StatusOr<Ints> order = normalizeAxes(*given, std::ssize(*given));
+    return order.ok() ? std::optional(*order) : std::nullopt;
+  }
+  if (!transpose.in(0).shape)
+    return std::nullopt;
+  Ints reversed = firstAxes(transpose.rank(0));
+  std::ranges::reverse(reversed);
+  return reversed;
+}
+
+void addTransposeRewrites(Rewrites &rewrites) {
+  rewrites.insert(rewrites.end(), {{"Transpose(x) that moves nothing -> x",
+                                    {"Transpose"},
+                                    dropIdleTranspose},
+                                   {"Transpose(Transpose(x)) -> Transpose(x)",
+                                    {"Transpose"},
+                                    mergeTransposes}});
+}
+
+} // namespace pleat::onnx

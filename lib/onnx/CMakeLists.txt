@@ -65,6 +65,7 @@ pleat_library(PleatOnnx
     optimize/Optimizer.cpp
     optimize/Site.cpp
     optimize/ZeroSigns.cpp
+    optimize/rewrites/Detours.cpp
     optimize/rewrites/Elementwise.cpp
     optimize/rewrites/Extents.cpp
     optimize/rewrites/Layers.cpp

@@ -77,8 +77,12 @@ private:
     }
     ValuesByName values = scope.valuesByName();
     for (proto::ValueInfoProto &info : *scope.graph->mutable_value_info())
-      if (auto value = values.find(info.name()); value != values.end())
-        updateDeclaration(info, *value->second, fillsIn);
+      if (auto entry = values.find(info.name()); entry != values.end()) {
+        // ONNX's inference overlooks the axes of a `Slice`, if they are a
+        // constant that is declared without a shape.
+        const Value &value = *entry->second;
+        updateDeclaration(info, value, fillsIn || value.isConstant());
+      }
   }
 
   void openInnerDeclarations() {

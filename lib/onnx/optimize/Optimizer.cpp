@@ -55,8 +55,9 @@ bool isWritable(const Site &site) {
 Rewrites allRewrites() {
   Rewrites rewrites;
   for (auto add : {addNoOpRewrites, addElementwiseRewrites, addExtentRewrites,
-                   addReshapeRewrites, addTransposeRewrites, addPieceRewrites,
-                   addSequenceRewrites, addLayerRewrites, addMergeRewrites})
+                   addReshapeRewrites, addTransposeRewrites, addDetourRewrites,
+                   addPieceRewrites, addSequenceRewrites, addLayerRewrites,
+                   addMergeRewrites})
     add(rewrites);
   return rewrites;
 }
@@ -83,6 +84,7 @@ absl::StatusOr<std::vector<Scope *>> Optimizer::run() {
       // Assigning frees the table, which a small function would pay to clear.
       workspace.signlessValues = {};
       findSignlessValues(*scope, workspace);
+      workspace.earlierSplits = {};
       workspace.equals.forgetOrder();
       revisit(*scope);
     }
@@ -142,14 +144,16 @@ void Optimizer::notePlaced(Node &node) {
 }
 
 void Optimizer::placeNew(Node &node) {
-  // The result may be that of the replaced node, whose shape still holds. Later
+  // A result may be that of the replaced node, whose shape still holds. Later
   // nodes may know it by the same symbols.
-  Value &result = *node.outputs.front();
-  ValueType known = result;
+  std::vector<ValueType> known;
+  for (const Value *output : node.outputs)
+    known.push_back(*output);
   node.resolveInputs();
   analysis.place(node);
-  if (known.shape && !result.isConstant())
-    static_cast<ValueType &>(result) = known;
+  for (size_t i = 0; i < known.size(); ++i)
+    if (known[i].shape && !node.outputs[i]->isConstant())
+      static_cast<ValueType &>(*node.outputs[i]) = known[i];
 }
 
 Optimizer::Replacement Optimizer::simplify(Node &node) {
@@ -170,7 +174,11 @@ Optimizer::Replacement Optimizer::simplify(Node &node) {
     return nodes;
   if (Replacement nodes = shareExtents(node))
     return nodes;
-  return shareNode(node);
+  if (Replacement nodes = shareNode(node))
+    return nodes;
+  if (node.is("Split") && isRewritable(node))
+    workspace.earlierSplits.insert(&node);
+  return std::nullopt;
 }
 
 void Optimizer::shareConstant(Value &constant) {
@@ -213,7 +221,7 @@ Optimizer::Replacement Optimizer::rewrite(Node &node) {
       continue;
     Replacement nodes = site.draft.steps.empty()
                             ? forward(node, {&result, 1}, rewrite.line)
-                            : commit(site, rewrite.line);
+                            : commit(site, *result, rewrite.line);
     if (nodes)
       return nodes;
   }
@@ -257,12 +265,15 @@ Optimizer::Replacement Optimizer::forward(Node &node,
   return std::vector{&identity};
 }
 
-Optimizer::Replacement Optimizer::commit(Site &site, std::string_view line) {
+Optimizer::Replacement Optimizer::commit(Site &site, Value &result,
+                                         std::string_view line) {
   if (!isWritable(site))
     return std::nullopt;
   retire(site.node, line);
   // The last of the new nodes gives the value that the old one gave.
-  site.draft.steps.back().outputs = {&site.output()};
+  std::vector<Value *> &outputs = site.draft.steps.back().outputs;
+  assert(std::ranges::count(outputs, &result) == 1);
+  std::ranges::replace(outputs, &result, &site.output());
   if (site.newest().message->name().empty())
     inheritDescription(site.newest(), site.node);
   for (const Draft::Step &step : site.draft.steps) {

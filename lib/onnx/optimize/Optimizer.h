@@ -39,8 +39,9 @@ private:
   /// Replaces each output of the node by an earlier value.
   Replacement forward(Node &node, std::span<Value *const> earlier,
                       std::string_view line);
-  /// Replaces the node by those that the site has drafted.
-  Replacement commit(Site &site, std::string_view line);
+  /// Replaces the node by those that the site has drafted, the last of which
+  /// gives `result`.
+  Replacement commit(Site &site, Value &result, std::string_view line);
   /// Takes the last node of its scope out of the graph.
   void retire(Node &node, std::string_view line);
 

@@ -32,6 +32,7 @@ void addElementwiseRewrites(Rewrites &rewrites);
 void addExtentRewrites(Rewrites &rewrites);
 void addReshapeRewrites(Rewrites &rewrites);
 void addTransposeRewrites(Rewrites &rewrites);
+void addDetourRewrites(Rewrites &rewrites);
 void addPieceRewrites(Rewrites &rewrites);
 void addSequenceRewrites(Rewrites &rewrites);
 void addMergeRewrites(Rewrites &rewrites);

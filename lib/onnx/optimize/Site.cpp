@@ -3,6 +3,13 @@
 #include "onnx/file/Model.h"
 
 namespace pleat::onnx {
+namespace {
+
+/// Since this opset, `Split`, `Squeeze` and `Unsqueeze` take their list as an
+/// input, and not as an attribute.
+constexpr int64_t kOpsetOfListInputs = 13;
+
+} // namespace
 
 bool isRewritable(const Node &node) {
   // Ops broadcast in another way before this opset.
@@ -89,6 +96,22 @@ Value *Site::addWithAxes(const char *opType, Value *x, const Ints &axes) {
   if (opset() < kOpsetOfListInputs)
     return add(opType, {x}, {{"axes", axes}});
   return add(opType, {x, addList(axes)});
+}
+
+std::vector<Value *> Site::addSplit(Value *x, int64_t axis,
+                                    const Ints &lengths) {
+  std::vector<Value *> inputs = {x};
+  if (opset() >= kOpsetOfListInputs)
+    inputs.push_back(addList(lengths));
+  std::vector<Value *> parts(lengths.size());
+  for (Value *&part : parts)
+    part = &draft.addValue(x->name + "_part");
+  Node &split = draft.addNode("Split", inputs, parts);
+  inheritDescription(split, node);
+  setAttribute(split, "axis", axis);
+  if (opset() < kOpsetOfListInputs)
+    setAttribute(split, "split", lengths);
+  return parts;
 }
 
 } // namespace pleat::onnx

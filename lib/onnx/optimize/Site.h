@@ -21,6 +21,8 @@ struct Workspace {
   /// Whether the analysis has been through the whole model. Only then is it
   /// known which nodes are left to read a value.
   bool knowsReaders = false;
+  /// The `Split` nodes that this pass has gone by.
+  absl::flat_hash_set<const Node *> earlierSplits;
   /// See ZeroSigns.h.
   absl::flat_hash_set<const Value *> signlessValues;
   /// No element of a merged weight is larger than this.
@@ -92,15 +94,14 @@ public:
   /// A `Squeeze` or an `Unsqueeze`, in the form of the node's opset.
   Value *addWithAxes(const char *opType, Value *x, const Ints &axes);
 
+  /// Returns the parts, in the form of the node's opset too.
+  std::vector<Value *> addSplit(Value *x, int64_t axis, const Ints &lengths);
+
   /// The node that was drafted last.
   [[nodiscard]] Node &newest() const { return *draft.steps.back().node; }
 
   Draft draft;
 };
-
-/// Since this opset, `Split`, `Squeeze` and `Unsqueeze` take their list as an
-/// input, and not as an attribute.
-inline constexpr int64_t kOpsetOfListInputs = 13;
 
 } // namespace pleat::onnx
 

@@ -2,7 +2,7 @@
 // an input. The terms are the same, but a runtime may sum them in another
 // order.
 #include "onnx/optimize/Rewrites.h"
-#include "onnx/optimize/rewrites/Permutations.h"
+#include "onnx/optimize/rewrites/Layouts.h"
 
 #include <cmath>
 
@@ -41,6 +41,77 @@ Value *addToGemm(Site &site) {
     return result;
   }
   return nullptr;
+}
+
+/// The `MatMul` by a matrix, and the vector, that an `Add` sums.
+struct BiasedProduct {
+  Match product;
+  Value *bias;
+};
+
+/// Nothing unless a reshape alone reads such a sum.
+std::optional<BiasedProduct> biasedProductBefore(const Match &reshape) {
+  std::optional<Match> sum = reshape.producer(0, "Add");
+  if (!sum || !reshape.ownsInput(0) || sum->readsDequantized())
+    return std::nullopt;
+  for (size_t side : {0, 1}) {
+    std::optional<Match> product = sum->producer(side, "MatMul");
+    if (!product || !sum->ownsInput(side) || !product->is(0, isFloat) ||
+        product->readsDequantized() || !isMatrix(product->in(1)))
+      continue;
+    Value *bias = sum->input(1 - side);
+    const Shape &weights = product->shape(1);
+    if (toInts(weights) && isPositive(weights[0]) && isPositive(weights[1]) &&
+        bias->shape == Shape{weights[1]})
+      return BiasedProduct{*product, bias};
+  }
+  return std::nullopt;
+}
+
+/// Whether the rows of the product's input are at hand as a matrix for no
+/// further node, or would serve a second such product.
+bool isWorthFlattening(const Match &product) {
+  constexpr size_t kMaxReaders = 16;
+  const Value &x = product.in(0);
+  if (product.producer(0, "Reshape") && product.ownsInput(0) &&
+      !product.in(0).isConstant())
+    return true;
+  auto onlyReader = [](const Node *node) {
+    const Value *result = node ? node->outputs.front() : nullptr;
+    return result && result->hasOneReader() ? *result->readers.begin()
+                                            : nullptr;
+  };
+  auto sharesRows = [&](Node *reader) {
+    if (!reader || reader == &product.node || !isRewritable(*reader) ||
+        reader->scope != product.node.scope || reader->inputs.empty() ||
+        reader->inputs[0] != &x)
+      return false;
+    if (reader->is("Reshape"))
+      return Match(*reader, product.workspace).ints(1) ==
+             Ints{-1, product.shape(1)[0].constant};
+    Node *sum = reader->is("MatMul") ? onlyReader(reader) : nullptr;
+    Node *last = sum && sum->is("Add") ? onlyReader(sum) : nullptr;
+    return last && last->is("Reshape") && isRewritable(*last) &&
+           biasedProductBefore(Match(*last, product.workspace));
+  };
+  return x.readers.size() <= kMaxReaders &&
+         std::ranges::any_of(x.readers, sharesRows);
+}
+
+Value *flattenForGemm(Site &site) {
+  std::optional<BiasedProduct> found = biasedProductBefore(site);
+  if (!found || !site.output().shape || !isWorthFlattening(found->product))
+    return nullptr;
+  std::optional<Ints> target = constantTarget(site, std::nullopt);
+  if (!target)
+    return nullptr;
+  const Match &product = found->product;
+  Value *rowShape = site.addList({-1, product.shape(1)[0].constant});
+  Value *rows = site.add("Reshape", {product.input(0), rowShape});
+  Value *sum =
+      site.addLike(product.node, {rows, product.input(1), found->bias});
+  setOpType(site.newest(), "Gemm");
+  return site.add("Reshape", {sum, site.addList(*target)});
 }
 
 Value *transposeInGemm(Site &site) {
@@ -125,6 +196,10 @@ void addLayerRewrites(Rewrites &rewrites) {
       {{"Add(MatMul(x, y), z) -> Gemm(x, y, z)",
         {"Add"},
         addToGemm,
+        kMayChange},
+       {"Reshape(Add(MatMul(x, y), z)) -> Reshape(Gemm(Reshape(x), y, z))",
+        {"Reshape"},
+        flattenForGemm,
         kMayChange},
        {"Gemm(Transpose(x), y) -> Gemm(x, y, transA)",
         {"Gemm"},

@@ -2,6 +2,7 @@
 //
 //   (x * w + b) * scale + shift  ->  x * (w * scale) + (b * scale + shift)
 #include "onnx/optimize/Rewrites.h"
+#include "onnx/optimize/rewrites/Layouts.h"
 
 #include <cfloat>
 #include <cmath>
@@ -17,16 +18,15 @@ constexpr std::string_view kLayerOps[] = {"BatchNormalization", "Conv",
 /// A node that multiplies by constant weights, which are its second input, and
 /// may add a bias.
 struct Layer {
-  /// The axis of the result that has the channels.
-  [[nodiscard]] int64_t channelAxis() const {
-    return node.node.is("MatMul") ? rank - 1 : 1;
-  }
-
   Match node;
   int64_t rank;
   int64_t channels;
+  /// The axis that has the channels, after any `transpose`.
+  int64_t channelAxis;
   /// The third input, or what an `Add` after a `MatMul` adds. It may be null.
   Value *bias = nullptr;
+  /// A `Transpose` of the result, or null.
+  const Node *transpose = nullptr;
 };
 
 /// What is done to each channel. A list is empty if it would do nothing.
@@ -79,7 +79,9 @@ std::optional<Layer> layerBefore(const Match &reader, size_t input) {
   auto sizes = rankAndChannels(*match);
   if (!sizes)
     return std::nullopt;
-  return Layer{*match, sizes->first, sizes->second, match->input(2)};
+  auto [rank, channels] = *sizes;
+  int64_t channelAxis = match->node.is("MatMul") ? rank - 1 : 1;
+  return Layer{*match, rank, channels, channelAxis, match->input(2)};
 }
 
 /// The same, or a `MatMul` together with the `Add` of its bias.
@@ -95,6 +97,22 @@ std::optional<Layer> biasedLayerBefore(const Match &reader, size_t input) {
     }
   }
   return std::nullopt;
+}
+
+/// The same, with or without a `Transpose` after it.
+std::optional<Layer> transposedLayerBefore(const Match &reader, size_t input) {
+  std::optional<Match> transpose = reader.producer(input, "Transpose");
+  if (!transpose)
+    return biasedLayerBefore(reader, input);
+  std::optional<Layer> layer = biasedLayerBefore(*transpose, 0);
+  std::optional<Ints> order = permutationOf(*transpose);
+  if (!layer || !order || std::ssize(*order) != layer->rank ||
+      !reader.ownsInput(input))
+    return std::nullopt;
+  layer->channelAxis =
+      std::ranges::find(*order, layer->channelAxis) - order->begin();
+  layer->transpose = &transpose->node;
+  return layer;
 }
 
 /// The number that a constant has for each channel, along its axis that lies
@@ -291,12 +309,15 @@ Value *merge(Site &site, Layer &layer, const Affine &affine) {
   }
   if (!affine.scales.empty())
     weights = addScaledWeights(site, layer, affine.scales);
-  return weights ? addLayer(site, layer, weights, bias) : nullptr;
+  if (!weights)
+    return nullptr;
+  Value *result = addLayer(site, layer, weights, bias);
+  return layer.transpose ? site.addLike(*layer.transpose, {result}) : result;
 }
 
 Value *mergeNormalization(Site &site) {
-  std::optional<Layer> layer = biasedLayerBefore(site, 0);
-  if (!layer || layer->channelAxis() != 1 || !isInference(site))
+  std::optional<Layer> layer = transposedLayerBefore(site, 0);
+  if (!layer || layer->channelAxis != 1 || !isInference(site))
     return nullptr;
   std::optional<Numbers> gains = byChannel(*layer, *site.input(1), 0);
   std::optional<Numbers> offsets = byChannel(*layer, *site.input(2), 0);
@@ -334,10 +355,10 @@ std::optional<Affine> affineOf(const Node &node, Numbers numbers,
 
 Value *mergeArithmetic(Site &site) {
   for (size_t side : {0, 1}) {
-    std::optional<Layer> layer = biasedLayerBefore(site, side);
+    std::optional<Layer> layer = transposedLayerBefore(site, side);
     if (!layer)
       continue;
-    int64_t laterAxes = layer->rank - 1 - layer->channelAxis();
+    int64_t laterAxes = layer->rank - 1 - layer->channelAxis;
     std::optional<Numbers> numbers =
         byChannel(*layer, *site.input(1 - side), laterAxes);
     std::optional<Affine> affine =

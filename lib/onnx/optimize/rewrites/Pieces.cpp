@@ -1,6 +1,8 @@
 // Cutting a tensor into pieces, and joining them.
 #include "onnx/optimize/Rewrites.h"
 
+#include <set>
+
 namespace pleat::onnx {
 namespace {
 
@@ -99,11 +101,91 @@ Value *mergeSlices(Site &site) {
   return addSlice(site, inner->input(0), *merged);
 }
 
+/// A stretch of one axis.
+struct Stretch {
+  int64_t axis, start, stop;
+
+  auto operator<=>(const Stretch &) const = default;
+};
+
+/// Nothing unless the node is a `Slice` that takes one stretch of `x`, along an
+/// axis whose extent is known.
+std::optional<Stretch> stretchOf(Node *node, const Value &x,
+                                 Workspace &workspace) {
+  if (!node || !node->is("Slice") || !isRewritable(*node) ||
+      node->inputs[0] != &x)
+    return std::nullopt;
+  Match slice(*node, workspace);
+  std::optional<BoundsByAxis> all = boundsOf(slice);
+  if (!all || all->size() != 1)
+    return std::nullopt;
+  const auto &[axis, given] = *all->begin();
+  const Dim &extent = slice.shape(0)[axis];
+  std::optional<Bounds> bounds = fromFront(given, extent);
+  if (!extent.isKnown() || !bounds || bounds->step != 1 ||
+      bounds->start >= bounds->stop)
+    return std::nullopt;
+  return Stretch{axis, bounds->start, bounds->stop};
+}
+
 /// That of a `Concat` or a `Split`, from the front if the rank is known.
 int64_t axisOf(Match &match) {
   int64_t axis = match.intAttribute("axis").value_or(0);
   const std::optional<Shape> &shape = match.output().shape;
   return axis < 0 && shape ? axis + std::ssize(*shape) : axis;
+}
+
+/// The part of a `Split` that is this stretch, or null.
+Value *partAt(Match &split, const Stretch &stretch) {
+  if (!split.output().shape || axisOf(split) != stretch.axis)
+    return nullptr;
+  MaybeDim start = 0;
+  for (Value *part : split.node.outputs) {
+    if (!part)
+      return nullptr;
+    MaybeDim stop = sumOf(start, (*part->shape)[stretch.axis]);
+    if (start == stretch.start && stop == stretch.stop)
+      return part;
+    start = stop;
+  }
+  return nullptr;
+}
+
+/// The first of the slices drafts the `Split`, and the others find it.
+Value *splitForSlices(Site &site) {
+  // Each slice looks at all the others.
+  constexpr size_t kMaxReaders = 16;
+  Value &x = *site.input(0);
+  std::optional<Stretch> own = stretchOf(&site.node, x, site.workspace);
+  if (!own || !site.workspace.knowsReaders || site.readsDequantized() ||
+      x.readers.size() > kMaxReaders || x.isConstant())
+    return nullptr;
+
+  std::set<Stretch> stretches;
+  for (Node *reader : x.readers) {
+    if (!reader || reader->scope != site.node.scope)
+      continue;
+    if (auto other = stretchOf(reader, x, site.workspace);
+        other && other->axis == own->axis)
+      stretches.insert(*other);
+    if (site.workspace.earlierSplits.contains(reader)) {
+      Match split(*reader, site.workspace);
+      if (Value *part = partAt(split, *own))
+        return part;
+    }
+  }
+  Ints lengths;
+  int64_t covered = 0;
+  for (const Stretch &stretch : stretches) {
+    if (stretch.start != covered)
+      return nullptr;
+    lengths.push_back(stretch.stop - stretch.start);
+    covered = stretch.stop;
+  }
+  if (lengths.size() < 2 || site.shape(0)[own->axis] != covered)
+    return nullptr;
+  auto position = std::distance(stretches.begin(), stretches.find(*own));
+  return site.addSplit(&x, own->axis, lengths)[position];
 }
 
 Value *dropEmptyPieces(Site &site) {
@@ -173,6 +255,9 @@ void addPieceRewrites(Rewrites &rewrites) {
   rewrites.insert(
       rewrites.end(),
       {{"Slice(Slice(x)) -> Slice(x)", {"Slice"}, mergeSlices},
+       {"Slice(x), Slice(x) that divide it -> Split(x)",
+        {"Slice"},
+        splitForSlices},
        {"Concat(x, empty, y) -> Concat(x, y)", {"Concat"}, dropEmptyPieces},
        {"Concat(Concat(x, y), z) -> Concat(x, y, z)",
         {"Concat"},

@@ -1,7 +1,7 @@
 // The nodes that keep the elements and their order. A chain of them is spelled
 // anew from the shapes at its two ends.
 #include "onnx/optimize/Rewrites.h"
-#include "onnx/optimize/rewrites/Permutations.h"
+#include "onnx/optimize/rewrites/Layouts.h"
 
 namespace pleat::onnx {
 namespace {
@@ -13,40 +13,19 @@ constexpr size_t kMaxChainLength = 8;
 constexpr std::string_view kReshapingOps[] = {"Flatten", "Reshape", "Squeeze",
                                               "Unsqueeze"};
 
-bool onlyReshapes(Match &match) {
-  if (std::ranges::count(kReshapingOps, match.node.opType()) != 0)
-    return true;
-  const std::optional<Shape> &from = match.in(0).shape;
-  const std::optional<Shape> &to = match.output().shape;
-  if (!from || !to)
-    return false;
-  // To expand a tensor without repeating it only adds axes of extent 1.
-  if (match.node.is("Expand"))
-    return productOf(*from) && productOf(*from) == productOf(*to) &&
-           from->size() <= to->size() &&
-           std::equal(from->rbegin(), from->rend(), to->rbegin());
-  std::optional<Ints> order =
-      match.node.is("Transpose") ? permutationOf(match) : std::nullopt;
-  if (!order)
-    return false;
-  std::erase_if(*order, [&](int64_t axis) { return (*from)[axis] == 1; });
-  return std::ranges::is_sorted(*order);
-}
-
 /// The earlier tensors with the elements of the node's input, the farthest
 /// first. Empty unless the node only reshapes.
 std::vector<Value *> sourcesOf(Site &site) {
   std::vector<Value *> sources;
   if (!onlyReshapes(site))
     return sources;
-  std::optional<Match> step = site.producer(0);
-  while (step && step->has(0) && onlyReshapes(*step) &&
-         sources.size() < kMaxChainLength) {
+  Node *reader = &site.node;
+  while (sources.size() < kMaxChainLength) {
+    std::optional<Match> step = Match(*reader, site.workspace).producer(0);
+    if (!step || !step->has(0) || !onlyReshapes(*step))
+      break;
     sources.insert(sources.begin(), step->input(0));
-    std::optional<Match> earlier = step->producer(0);
-    step.reset();
-    if (earlier)
-      step.emplace(*earlier);
+    reader = &step->node;
   }
   return sources;
 }
@@ -82,31 +61,6 @@ bool isNeverEmpty(Site &site, size_t axis) {
   return false;
 }
 
-/// A constant target that reshapes `x` to the node's result. In it, 0 copies an
-/// extent of `x`, and -1 stands for what remains.
-std::optional<Ints> constantTarget(Site &site, const Value &x) {
-  const Shape &to = *site.output().shape;
-  Shape from = x.shape.value_or(Shape());
-  Ints target;
-  bool mayBeEmpty = false;
-  for (size_t axis = 0; axis < to.size(); ++axis) {
-    if (to[axis].isKnown() && to[axis] != 0) {
-      target.push_back(to[axis].constant);
-    } else if (axis < from.size() && from[axis] == to[axis]) {
-      target.push_back(0);
-      mayBeEmpty |= !isNeverEmpty(site, axis);
-    } else {
-      target.push_back(-1);
-    }
-  }
-  int64_t inferredCount = std::ranges::count(target, -1);
-  if (inferredCount > 1 || std::ranges::count(to, 0) != 0)
-    return std::nullopt;
-  if (inferredCount == 1 && mayBeEmpty && !site.assume(kNoExtentIsZero))
-    return std::nullopt;
-  return target;
-}
-
 /// One node without a run-time target that gives the site's result from `x`.
 Value *spell(Site &site, Value *x) {
   if (!site.output().shape)
@@ -118,7 +72,7 @@ Value *spell(Site &site, Value *x) {
     if (std::optional<Ints> removed = extraUnitAxes(*x->shape, to))
       return site.addWithAxes("Squeeze", x, *removed);
   }
-  std::optional<Ints> target = constantTarget(site, *x);
+  std::optional<Ints> target = constantTarget(site, x->shape);
   return target ? site.add("Reshape", {x, site.addList(*target)}) : nullptr;
 }
 
@@ -162,6 +116,41 @@ Value *spellTarget(Site &site) {
   return site.in(1).isConstant() ? nullptr : spell(site, site.input(0));
 }
 
+/// Repeats each entry along one axis, as attention does with its shared heads.
+Value *gatherRepeats(Site &site) {
+  std::optional<Match> expand = site.producer(0, "Expand");
+  std::optional<Match> unsqueeze = expand ? expand->producer(0) : std::nullopt;
+  if (!unsqueeze || !site.ownsInput(0) || !unsqueeze->has(0) ||
+      !onlyReshapes(*unsqueeze) || unsqueeze->readsDequantized())
+    return nullptr;
+  Value *x = unsqueeze->input(0);
+  if (!x->shape || !site.output().shape ||
+      x->shape->size() != site.output().shape->size())
+    return nullptr;
+  const Shape &to = *site.output().shape;
+  int64_t axis = std::ranges::mismatch(*x->shape, to).in2 - to.begin();
+  if (axis == std::ssize(to))
+    return nullptr;
+  MaybeDim repeats = divideExactly(to[axis], (*x->shape)[axis]);
+  if (!to[axis].isKnown() || !isKnown(repeats) || !isPositive(repeats) ||
+      to[axis].constant > kMaxExpandedBytes / sizeOf(ElementType::I64))
+    return nullptr;
+
+  Shape spaced = *x->shape;
+  spaced.insert(spaced.begin() + axis + 1, 1);
+  Shape expanded = spaced;
+  expanded[axis + 1] = *repeats;
+  Shape merged = *x->shape;
+  merged[axis] = to[axis];
+  if (expand->in(0).shape != spaced || site.in(0).shape != expanded ||
+      to != merged)
+    return nullptr;
+  Ints indices(to[axis].constant);
+  for (int64_t i = 0; i < std::ssize(indices); ++i)
+    indices[i] = i / repeats->constant;
+  return site.add("Gather", {x, site.addList(indices)}, {{"axis", axis}});
+}
+
 Value *toggleKeptAxes(Site &site) {
   std::optional<Match> reduction = site.producer(0);
   if (!reduction || !reduction->node.opType().starts_with("Reduce") ||
@@ -195,6 +184,50 @@ Value *toggleKeptAxes(Site &site) {
 
 } // namespace
 
+bool onlyReshapes(Match &match) {
+  if (std::ranges::count(kReshapingOps, match.node.opType()) != 0)
+    return true;
+  const std::optional<Shape> &from = match.in(0).shape;
+  const std::optional<Shape> &to = match.output().shape;
+  if (!from || !to)
+    return false;
+  // To expand a tensor without repeating it only adds axes of extent 1.
+  if (match.node.is("Expand"))
+    return productOf(*from) && productOf(*from) == productOf(*to) &&
+           from->size() <= to->size() &&
+           std::equal(from->rbegin(), from->rend(), to->rbegin());
+  std::optional<Ints> order =
+      match.node.is("Transpose") ? permutationOf(match) : std::nullopt;
+  if (!order)
+    return false;
+  std::erase_if(*order, [&](int64_t axis) { return (*from)[axis] == 1; });
+  return std::ranges::is_sorted(*order);
+}
+
+// In a target, 0 copies an extent of the input, and -1 stands for what remains.
+std::optional<Ints> constantTarget(Site &site,
+                                   const std::optional<Shape> &from) {
+  const Shape &to = *site.output().shape;
+  Ints target;
+  bool mayBeEmpty = false;
+  for (size_t axis = 0; axis < to.size(); ++axis) {
+    if (to[axis].isKnown() && to[axis] != 0) {
+      target.push_back(to[axis].constant);
+    } else if (from && axis < from->size() && (*from)[axis] == to[axis]) {
+      target.push_back(0);
+      mayBeEmpty |= !isNeverEmpty(site, axis);
+    } else {
+      target.push_back(-1);
+    }
+  }
+  int64_t inferredCount = std::ranges::count(target, -1);
+  if (inferredCount > 1 || std::ranges::count(to, 0) != 0)
+    return std::nullopt;
+  if (inferredCount == 1 && mayBeEmpty && !site.assume(kNoExtentIsZero))
+    return std::nullopt;
+  return target;
+}
+
 void addReshapeRewrites(Rewrites &rewrites) {
   std::vector<std::string_view> reshapes(std::begin(kReshapingOps),
                                          std::end(kReshapingOps));
@@ -207,6 +240,9 @@ void addReshapeRewrites(Rewrites &rewrites) {
        {"Reshape(x, computed) -> Reshape(x, [0, -1, 8])",
         {"Reshape"},
         spellTarget},
+       {"Reshape(Expand(Unsqueeze(x))) -> Gather(x, [0, 0, 1, 1])",
+        {"Reshape"},
+        gatherRepeats},
        {"Unsqueeze(ReduceSum(x)) -> ReduceSum(x, keepdims)", reshapes,
         toggleKeptAxes}});
 }

@@ -54,21 +54,10 @@ Value *splitIntoTensors(Site &site) {
     return nullptr;
   int64_t axis = *site.axisAttribute(0);
   Ints lengths;
-  std::vector<Value *> parts;
-  for (const std::shared_ptr<const Item> &item : *items) {
+  for (const std::shared_ptr<const Item> &item : *items)
     lengths.push_back((*item->shape)[axis].constant);
-    parts.push_back(&site.draft.addValue(site.output().name + "_part"));
-  }
-  bool takesListAsInput = site.opset() >= kOpsetOfListInputs;
-  std::vector<Value *> inputs = {site.input(0)};
-  if (takesListAsInput)
-    inputs.push_back(site.addList(lengths));
-  Node &split = site.draft.addNode("Split", inputs, parts);
-  inheritDescription(split, site.node);
-  setAttribute(split, "axis", axis);
-  if (!takesListAsInput)
-    setAttribute(split, "split", lengths);
-  return site.add("SequenceConstruct", parts);
+  return site.add("SequenceConstruct",
+                  site.addSplit(site.input(0), axis, lengths));
 }
 
 Value *gatherFromSplit(Site &site) {

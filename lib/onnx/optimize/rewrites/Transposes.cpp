@@ -1,6 +1,6 @@
 // Transposes that cancel or merge.
 #include "onnx/optimize/Rewrites.h"
-#include "onnx/optimize/rewrites/Permutations.h"
+#include "onnx/optimize/rewrites/Layouts.h"
 
 namespace pleat::onnx {
 namespace {
@@ -22,9 +22,7 @@ Value *mergeTransposes(Site &site) {
   std::optional<Ints> second = permutationOf(site);
   if (!first || !second || first->size() != second->size())
     return nullptr;
-  Ints both;
-  for (int64_t axis : *second)
-    both.push_back((*first)[axis]);
+  Ints both = inSequence(*first, *second);
   return site.add("Transpose", {inner->input(0)}, {{"perm", both}});
 }
 
@@ -40,6 +38,13 @@ std::optional<Ints> permutationOf(Match &transpose) {
   Ints reversed = firstAxes(transpose.rank(0));
   std::ranges::reverse(reversed);
   return reversed;
+}
+
+Ints inSequence(const Ints &first, const Ints &second) {
+  Ints both;
+  for (int64_t axis : second)
+    both.push_back(first[axis]);
+  return both;
 }
 
 void addTransposeRewrites(Rewrites &rewrites) {

@@ -50,6 +50,14 @@ bool isWritable(const Site &site) {
   return true;
 }
 
+/// Lets the value that an `Identity` only renames take the new name itself.
+void offerNameOfSource(Node &node) {
+  if (!node.onlyRenames)
+    return;
+  Value &source = *node.inputs.front()->resolved();
+  source.mayLoseName = source.producer && !source.isReturned();
+}
+
 } // namespace
 
 Rewrites allRewrites() {
@@ -88,6 +96,7 @@ absl::StatusOr<std::vector<Scope *>> Optimizer::run() {
       workspace.equals.forgetOrder();
       revisit(*scope);
     }
+    forEachNode(*scope, offerNameOfSource);
   }
   return scopes;
 }
@@ -260,7 +269,6 @@ Optimizer::Replacement Optimizer::forward(Node &node,
                                            {node.outputs[*returned]});
   inheritDescription(identity, node);
   identity.onlyRenames = true;
-  source.mayLoseName |= source.producer && !source.isReturned();
   addReads(identity);
   return std::vector{&identity};
 }

@@ -18,7 +18,7 @@ constexpr std::string_view kPlaceBlindOps[] = {
     "Div",       "Equal",     "Erf",  "Floor", "Greater", "HardSigmoid",
     "HardSwish", "LeakyRelu", "Less", "Max",   "Min",     "Mul",
     "Neg",       "Not",       "Or",   "PRelu", "Relu",    "Round",
-    "Sigmoid",   "Sub",       "Tanh", "Where"};
+    "Sigmoid",   "Sub",       "Tanh"};
 
 /// The elementwise nodes before a `Transpose` or a reshape.
 class Detour {

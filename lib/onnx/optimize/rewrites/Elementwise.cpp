@@ -86,7 +86,17 @@ Value *dropSignlessZero(Site &site) {
   return operandBeside(site, [](Scalar c, bool) { return c.toDouble() == 0; });
 }
 
+/// ONNX Runtime's `Where` turns some -0 into +0. Which ones depends on the
+/// order and the shapes of its inputs, so those stay if an output could tell.
+bool isSignedWhere(const Site &site) {
+  std::optional<ElementType> type = toElementType(site.output().type);
+  return site.node.is("Where") && (!type || isFloat(*type)) &&
+         !site.workspace.signlessValues.contains(&site.output());
+}
+
 Value *decideWhere(Site &site) {
+  if (isSignedWhere(site))
+    return nullptr;
   Value *chosen = nullptr;
   if (site.input(1) == site.input(2))
     chosen = site.input(1);
@@ -97,7 +107,7 @@ Value *decideWhere(Site &site) {
 
 Value *swapWhere(Site &site) {
   std::optional<Match> negation = site.producer(0, "Not");
-  if (!negation)
+  if (!negation || isSignedWhere(site))
     return nullptr;
   return site.add("Where", {negation->input(0), site.input(2), site.input(1)});
 }
@@ -182,7 +192,7 @@ Value *skipExpand(Site &site) {
   auto isRanked = [](const Value *value) { return value->shape.has_value(); };
   // Before this opset, `Max`, `Min` and `Sum` do not broadcast.
   constexpr int64_t kFirstOpset = 8;
-  if (!site.dialectOp() || site.opset() < kFirstOpset ||
+  if (!site.dialectOp() || isSignedWhere(site) || site.opset() < kFirstOpset ||
       site.node.inputs.size() > 3 || !isRanked(&site.output()) ||
       !std::ranges::all_of(site.node.inputs, isRanked))
     return nullptr;

@@ -21,6 +21,11 @@ Symbol SymbolicElements::applyToElements(const TypedOp &op,
     const Symbol &chosen = operands[operands[0].literal.as<bool>() ? 1 : 2];
     return chosen.type() == op.result ? chosen : unknown(op.result);
   }
+  if (op.kind == OpKind::And || op.kind == OpKind::Or) {
+    Symbol decisive = Traced::literal(op.kind == OpKind::Or);
+    if (std::ranges::count(operands, decisive) != 0)
+      return decisive;
+  }
   auto isSignedInteger = [](const Symbol &x) { return isSigned(x.type()); };
   if (!std::ranges::all_of(operands, isSignedInteger))
     return unknown(op.result);
@@ -29,8 +34,10 @@ Symbol SymbolicElements::applyToElements(const TypedOp &op,
 
   MaybeDim a = SymbolicChecker::dimOf(operands.front());
   MaybeDim b = SymbolicChecker::dimOf(operands.back());
-  if (infoOf(op.kind).family == Family::Comparison) {
-    std::optional<bool> holds = compare(op.kind, a, b);
+  bool castsToBool = op.kind == OpKind::Cast && op.result == ElementType::Bool;
+  if (castsToBool || infoOf(op.kind).family == Family::Comparison) {
+    std::optional<bool> holds =
+        castsToBool ? compare(OpKind::Ne, a, 0) : compare(op.kind, a, b);
     return holds ? Traced::literal(*holds) : unknown(op.result);
   }
   return elementOf(applyToDims(op, a, b), op.result);

@@ -108,8 +108,10 @@ std::optional<std::array<Scalar, 2>> Constants::extremesOf(Value &value,
                                                            Node &reader) {
   if (auto known = extremes.find(&value); known != extremes.end())
     return known->second;
+  // To evaluate each value of a long chain from its start would be quadratic.
+  constexpr int64_t kMaxDepth = 32;
   if (!value.isConstant() || isSmallType(value.type) || isComplex(value.type) ||
-      value.count() == 0)
+      value.count() == 0 || (value.depth > kMaxDepth && !tensorIfKnown(value)))
     return std::nullopt;
   auto describe = [&](OpDescription &to) {
     bool isBool = value.element() == ElementType::Bool;
@@ -197,7 +199,12 @@ void Constants::addNode(Node &node) {
 }
 
 void Constants::settleOutputs(Node &node) {
+  int64_t depth = 1;
+  for (const Value *operand : node.operands())
+    if (operand && operand->isComputed && !tensorIfKnown(*operand))
+      depth = std::max(depth, operand->depth + 1);
   for (Value *output : node.presentOutputs()) {
+    output->depth = depth;
     output->isBlocked = !output->isComputed;
     if (!output->isComputed)
       continue;

@@ -27,8 +27,9 @@ public:
   [[nodiscard]] std::optional<Tensor> tensorIfKnown(const Value &value) const;
 
   /// The least and the greatest element of a constant that `reader` reads. -0
-  /// is less than 0, and a NaN is both. Nothing if there is no element, or if
-  /// its type has no order. A computed constant is not kept in memory for this.
+  /// is less than 0, and a NaN is both. Nothing if there is no element, if
+  /// its type has no order, or if many nodes lie behind it. A computed constant
+  /// is not kept in memory for this.
   std::optional<std::array<Scalar, 2>> extremesOf(Value &value, Node &reader);
 
   /// For a value that the folder has given a `coreShapeOf`.

@@ -128,6 +128,9 @@ struct Value : ValueType {
   /// For a computed constant: the bytes of the stored ones behind it, if those
   /// are fewer than its own.
   std::optional<int64_t> sourceBytes;
+  /// For a computed constant: the longest chain of nodes that has to be
+  /// evaluated to give it.
+  int64_t depth = 0;
   /// Something that is not a node refers to it by name.
   bool isPinned = false;
   /// A subgraph reads it from outside.

@@ -38,6 +38,10 @@ bool canBeShared(const Node &node) {
          !node.outputs.empty() && node.outputs.front() && !isSharded(node);
 }
 
+bool hasDied(const Value &value) {
+  return !value.isConstant() && value.producer && !value.producer->isLive;
+}
+
 std::string extentsKey(DataType type, const Ints &shape, const Dims &elements) {
   std::string key = fmt::format("extents {} {}", type, shape);
   for (const Dim &element : elements)
@@ -69,7 +73,9 @@ void Equals::forgetOrder() { firsts.clear(); }
 Value *Equals::find(const Scope &scope, const std::string &key) const {
   for (const Scope *around = &scope; around; around = around->parent())
     if (auto entry = firsts.find(Key(around, key)); entry != firsts.end())
-      return canRead(scope, *entry->second) ? entry->second : nullptr;
+      return canRead(scope, *entry->second) && !hasDied(*entry->second)
+                 ? entry->second
+                 : nullptr;
   return nullptr;
 }
 

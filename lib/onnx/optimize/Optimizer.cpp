@@ -50,6 +50,25 @@ bool isWritable(const Site &site) {
   return true;
 }
 
+/// Takes back the reads of the nodes that have died with this one. A weight
+/// that two merges scale in turn is then not taken for a shared one.
+void releaseInputsOf(const Node &retired) {
+  auto isNeeded = [](const Value *value) {
+    return value->isPinned || !value->readers.empty();
+  };
+  std::vector<Value *> inputs = retired.inputs;
+  while (!inputs.empty()) {
+    Node *node = inputs.back() ? inputs.back()->resolved()->producer : nullptr;
+    inputs.pop_back();
+    if (!node || !node->isLive ||
+        std::ranges::any_of(node->presentOutputs(), isNeeded))
+      continue;
+    removeReads(*node);
+    node->isLive = false;
+    inputs.insert(inputs.end(), node->inputs.begin(), node->inputs.end());
+  }
+}
+
 /// Lets the value that an `Identity` only renames take the new name itself.
 void offerNameOfSource(Node &node) {
   if (!node.onlyRenames)
@@ -140,8 +159,12 @@ void Optimizer::enter(Scope &scope) {
 void Optimizer::notePlaced(Node &node) {
   std::vector<Node *> ahead;
   auto simplifyLast = [&](Node &last) {
-    if (Replacement nodes = simplify(last))
-      ahead.insert(ahead.end(), nodes->rbegin(), nodes->rend());
+    Replacement nodes = simplify(last);
+    if (!nodes)
+      return;
+    ahead.insert(ahead.end(), nodes->rbegin(), nodes->rend());
+    if (workspace.knowsReaders)
+      releaseInputsOf(last);
   };
   simplifyLast(node);
   while (!ahead.empty()) {

@@ -8,6 +8,13 @@
 
 namespace pleat::onnx {
 
+/// Weights, times a tensor of scales that broadcasts against them.
+struct ScaledWeights {
+  Value *original;
+  Ints shape;
+  std::vector<double> scales;
+};
+
 /// What the rewrites of one model have in common.
 struct Workspace {
   Graph &graph;
@@ -25,8 +32,8 @@ struct Workspace {
   absl::flat_hash_set<const Node *> earlierSplits;
   /// See ZeroSigns.h.
   absl::flat_hash_set<const Value *> signlessValues;
-  /// No element of a merged weight is larger than this.
-  absl::flat_hash_map<const Value *, double> magnitudes;
+  /// What each merged weight has been made of.
+  absl::flat_hash_map<const Value *, ScaledWeights> mergedWeights;
   /// The bytes that merging into weights has added.
   int64_t growth = 0;
 };

@@ -182,16 +182,15 @@ Value *addNumbers(Site &site, const Numbers &numbers, const Ints &shape,
   return rounded.ok() ? site.addConstant(*rounded) : nullptr;
 }
 
-/// The scales as a tensor that broadcasts against the layer's weights.
-Value *addWeightScales(Site &site, Layer &layer, const Numbers &scales,
-                       ElementType type) {
+/// Lays out a scale for each channel so that it meets that channel's weights.
+ScaledWeights scaledByChannel(Layer &layer, const Numbers &scales) {
   Match &node = layer.node;
   Ints weights = *node.in(1).staticShape();
   Ints shape(weights.size(), 1);
   if (!node.node.is("ConvTranspose")) {
     bool areFirst = node.node.is("Conv") || node.flagAttribute("transB");
     (areFirst ? shape.front() : shape.back()) = layer.channels;
-    return addNumbers(site, scales, shape, type);
+    return {node.input(1), shape, scales};
   }
   // The weights are [input channel, channel within its group, ...], and each
   // input channel belongs to one group.
@@ -204,21 +203,34 @@ Value *addWeightScales(Site &site, Layer &layer, const Numbers &scales,
     auto first = scales.begin() + group * weights[1];
     spread.insert(spread.end(), first, first + weights[1]);
   }
-  return addNumbers(site, spread, shape, type);
+  return {node.input(1), shape, spread};
 }
 
-/// Nothing if the weights cannot be evaluated.
-std::optional<double> magnitudeOfWeights(Layer &layer) {
-  Workspace &workspace = layer.node.workspace;
-  Value &weights = *layer.node.input(1);
-  if (auto known = workspace.magnitudes.find(&weights);
-      known != workspace.magnitudes.end())
-    return known->second;
-  auto extremes = workspace.constants.extremesOf(weights, layer.node.node);
+/// A second merge starts again from the model's own weights, so that they are
+/// rounded only once.
+ScaledWeights withEarlierScales(const Workspace &workspace,
+                                ScaledWeights weights) {
+  auto found = workspace.mergedWeights.find(weights.original);
+  if (found == workspace.mergedWeights.end() ||
+      found->second.shape != weights.shape)
+    return weights;
+  const ScaledWeights &earlier = found->second;
+  weights.original = earlier.original;
+  for (size_t i = 0; i < weights.scales.size(); ++i)
+    weights.scales[i] *= earlier.scales[i];
+  return weights;
+}
+
+/// Whether the largest of the products is still a normal number.
+bool staysInRange(Site &site, const ScaledWeights &weights) {
+  auto extremes =
+      site.workspace.constants.extremesOf(*weights.original, site.node);
   if (!extremes)
-    return std::nullopt;
-  return largestMagnitude(
+    return false;
+  double magnitude = largestMagnitude(
       {extremes->front().toDouble(), extremes->back().toDouble()});
+  return isInRange(magnitude * largestMagnitude(weights.scales),
+                   weights.original->element());
 }
 
 /// What storing new weights would add to the model. Nothing if that is more
@@ -241,17 +253,16 @@ std::optional<int64_t> growthOf(const Layer &layer) {
 /// The nodes that scale the weights are constant, and so fold. Null if the
 /// model would grow too much, or if the weights would leave their type's range.
 Value *addScaledWeights(Site &site, Layer &layer, const Numbers &scales) {
-  Value *weights = layer.node.input(1);
+  ScaledWeights merged =
+      withEarlierScales(site.workspace, scaledByChannel(layer, scales));
+  Value *weights = merged.original;
   ElementType type = weights->element();
   ElementType wide = sizeOf(type) == 2 ? ElementType::F32 : type;
   std::optional<int64_t> growth = growthOf(layer);
-  double scale = largestMagnitude(scales);
-  if (!growth || !isInRange(scale, wide))
+  if (!growth || !isInRange(largestMagnitude(merged.scales), wide) ||
+      !staysInRange(site, merged))
     return nullptr;
-  std::optional<double> magnitude = magnitudeOfWeights(layer);
-  if (!magnitude || !isInRange(*magnitude * scale, type))
-    return nullptr;
-  Value *factors = addWeightScales(site, layer, scales, wide);
+  Value *factors = addNumbers(site, merged.scales, merged.shape, wide);
   if (!factors)
     return nullptr;
 
@@ -263,7 +274,7 @@ Value *addScaledWeights(Site &site, Layer &layer, const Numbers &scales) {
   Value *product = site.add("Mul", {convert(weights, wide), factors});
   Value *scaled = convert(product, type);
   scaled->name = site.node.scope->names->fresh(weights->name + "_merged");
-  site.workspace.magnitudes[scaled] = *magnitude * scale;
+  site.workspace.mergedWeights[scaled] = merged;
   site.workspace.growth += *growth;
   return scaled;
 }

@@ -1,8 +1,9 @@
-"""Times `pleat-onnx fold` beside other ONNX folders, each as a whole process.
+"""Times `pleat-onnx` beside other ONNX optimizers, each as a whole process.
 
 Run it with a Python that has numpy, onnx, onnxruntime, onnxslim and onnxscript.
-It makes a model of transposed and scaled weights, checks that every tool's result
-computes the same outputs, and prints a Markdown table.
+It makes two large models, checks each tool's result, and prints a Markdown table.
+The inputs for MODEL.onnx are random, unless MODEL.npz has sets of them, with keys
+such as "1:INPUT" and "2:INPUT".
 """
 
 import argparse
@@ -20,6 +21,7 @@ import onnxruntime as ort
 from onnx import helper, numpy_helper
 
 WIDTH = 2048
+COMMANDS = ["fold", "optimize"]
 
 # Each reads sys.argv[1] and writes sys.argv[2]. The size limits that would stop a
 # peer from folding large weights are lifted.
@@ -62,85 +64,145 @@ class Result:
     seconds: list[float] = dataclasses.field(default_factory=list)
     peak_bytes: int = 0
     nodes: int = 0
+    # What is wrong with the tool's output, if anything.
+    flaw: str = ""
+
+    def cell(self) -> str:
+        if not self.seconds:
+            return self.flaw
+        nodes = f"{self.nodes}, {self.flaw}" if self.flaw else str(self.nodes)
+        return f"{nodes}, {statistics.median(self.seconds):.2f} s, {self.peak_bytes / 1e6:.0f} MB"
 
 
-def make_model(path: pathlib.Path, megabytes: int) -> None:
+def save_chain(
+    path: pathlib.Path,
+    nodes: list[onnx.NodeProto],
+    weights: dict[str, npt.NDArray[np.floating]],
+    shape: list[int],
+) -> None:
+    first, last = (
+        helper.make_tensor_value_info(name, onnx.TensorProto.FLOAT, shape)
+        for name in ("x0", nodes[-1].output[0])
+    )
+    tensors = [numpy_helper.from_array(w.astype(np.float32), name) for name, w in weights.items()]
+    graph = helper.make_graph(nodes, "weights", [first], [last], tensors)
+    opsets = [helper.make_opsetid("", 17)]
+    onnx.save(helper.make_model(graph, opset_imports=opsets, ir_version=8), path)
+
+
+def make_products(path: pathlib.Path, layers: int) -> None:
     """A chain of `x = x @ (transpose(w) * scale)`."""
     random = np.random.default_rng(0)
-    layers = max(1, round(megabytes * 10**6 / (4 * WIDTH**2)))
-    nodes, weights = [], []
+    nodes: list[onnx.NodeProto] = []
+    weights: dict[str, npt.NDArray[np.floating]] = {}
     for i in range(layers):
-        w = random.standard_normal((WIDTH, WIDTH), dtype=np.float32)
-        scale = random.uniform(0.5, 1.5, WIDTH) / np.sqrt(WIDTH)
-        weights.append(numpy_helper.from_array(w, f"w{i}"))
-        weights.append(numpy_helper.from_array(scale.astype(np.float32), f"s{i}"))
+        weights[f"w{i}"] = random.standard_normal((WIDTH, WIDTH), dtype=np.float32)
+        weights[f"s{i}"] = random.uniform(0.5, 1.5, WIDTH) / np.sqrt(WIDTH)
         nodes += [
             helper.make_node("Transpose", [f"w{i}"], [f"t{i}"], perm=[1, 0]),
             helper.make_node("Mul", [f"t{i}", f"s{i}"], [f"m{i}"]),
             helper.make_node("MatMul", [f"x{i}", f"m{i}"], [f"x{i + 1}"]),
         ]
-    first, last = (
-        helper.make_tensor_value_info(f"x{i}", onnx.TensorProto.FLOAT, [1, WIDTH])
-        for i in (0, layers)
-    )
-    graph = helper.make_graph(nodes, "weights", [first], [last], weights)
-    opsets = [helper.make_opsetid("", 17)]
-    onnx.save(helper.make_model(graph, opset_imports=opsets, ir_version=8), path)
+    save_chain(path, nodes, weights, [1, WIDTH])
 
 
-def outputs_of(path: pathlib.Path) -> list[npt.NDArray[np.float32]]:
+def make_convolutions(path: pathlib.Path, layers: int) -> None:
+    """A chain of `x = batch_normalization(conv(x, w))`."""
+    random = np.random.default_rng(0)
+    nodes: list[onnx.NodeProto] = []
+    weights: dict[str, npt.NDArray[np.floating]] = {}
+    for i in range(layers):
+        w = random.standard_normal((WIDTH, WIDTH, 1, 1), dtype=np.float32)
+        weights[f"w{i}"] = w / np.float32(np.sqrt(WIDTH))
+        vectors = [f"{name}{i}" for name in ("scale", "bias", "mean", "variance")]
+        weights |= {name: random.uniform(0.5, 1.5, WIDTH) for name in vectors}
+        nodes += [
+            helper.make_node("Conv", [f"x{i}", f"w{i}"], [f"c{i}"]),
+            helper.make_node("BatchNormalization", [f"c{i}", *vectors], [f"x{i + 1}"]),
+        ]
+    save_chain(path, nodes, weights, [1, WIDTH, 1, 1])
+
+
+def session_for(path: pathlib.Path) -> ort.InferenceSession:
     options = ort.SessionOptions()
     options.graph_optimization_level = ort.GraphOptimizationLevel.ORT_DISABLE_ALL
-    options.log_severity_level = 3
-    session = ort.InferenceSession(path, options, providers=["CPUExecutionProvider"])
+    options.log_severity_level = 4
+    return ort.InferenceSession(path, options, providers=["CPUExecutionProvider"])
+
+
+def inputs_for(model: pathlib.Path) -> list[Arrays]:
+    if model.with_suffix(".npz").exists():
+        sets: dict[str, Arrays] = {}
+        for key, array in np.load(model.with_suffix(".npz")).items():
+            number, name = key.split(":", 1)
+            sets.setdefault(number, {})[name] = array
+        return list(sets.values())
     random = np.random.default_rng(1)
     inputs: Arrays = {}
-    for value in session.get_inputs():
+    for value in session_for(model).get_inputs():
         shape = [extent if isinstance(extent, int) else 2 for extent in value.shape]
         if value.type == "tensor(int64)":
             inputs[value.name] = random.integers(0, 2, shape)
         else:
             inputs[value.name] = random.standard_normal(shape, dtype=np.float32)
-    return list(session.run(None, inputs))
+    return [inputs]
 
 
-def count_nodes(path: pathlib.Path) -> int:
-    nodes = onnx.load(path, load_external_data=False).graph.node
-    return sum(node.op_type != "Constant" for node in nodes)
+def outputs_of(path: pathlib.Path, sets: list[Arrays]) -> list[npt.NDArray[np.float32]]:
+    session = session_for(path)
+    return [output for inputs in sets for output in session.run(None, inputs)]
+
+
+def flaw_of(output: pathlib.Path, sets: list[Arrays], wanted: list[npt.NDArray[np.float32]]) -> str:
+    try:
+        onnx.checker.check_model(output, full_check=True)
+    except (onnx.checker.ValidationError, onnx.shape_inference.InferenceError):
+        return "invalid"
+    for found, expected in zip(outputs_of(output, sets), wanted, strict=True):
+        tolerance = 1e-4 * max(1.0, float(np.abs(expected).max(initial=0)))
+        if found.shape != expected.shape or not np.allclose(found, expected, 1e-3, tolerance):
+            return "wrong"
+    return ""
+
+
+def count_nodes(graph: onnx.GraphProto) -> int:
+    """With those of subgraphs, and without the constants."""
+    inner = (attribute.g for node in graph.node for attribute in node.attribute)
+    own = sum(node.op_type != "Constant" for node in graph.node)
+    return own + sum(count_nodes(body) for body in inner)
 
 
 def compare(model: pathlib.Path, output: pathlib.Path, pleat: str, runs: int) -> dict[str, Result]:
-    commands = {"pleat-onnx": [pleat, "fold", str(model), "-o", str(output)]}
+    files = [str(model), str(output)]
+    commands = {command: [pleat, command, *files] for command in COMMANDS}
     for name, code in PEERS.items():
-        commands[name] = [
-            sys.executable,
-            "-c",
-            "import sys" + code,
-            str(model),
-            str(output),
-        ]
-    wanted = outputs_of(model)
+        commands[name] = [sys.executable, "-c", "import sys" + code, *files]
+    sets = inputs_for(model)
+    wanted = outputs_of(model, sets)
     results = {name: Result() for name in commands}
     # The tools take turns, so that a busy spell slows them all.
     for run in range(runs):
         for name, command in commands.items():
+            result = results[name]
             done = subprocess.run(
                 [sys.executable, "-S", "-c", MEASURE, *command],
                 capture_output=True,
                 text=True,
                 check=False,
             )
-            if done.returncode != 0:
-                sys.exit(f"{name} failed on {model}:\n{done.stderr}")
+            if done.returncode != 0 or not output.exists():
+                result.flaw = "fails"
+                continue
             seconds, kibibytes = done.stdout.split()
-            result = results[name]
             result.seconds.append(float(seconds))
             result.peak_bytes = max(result.peak_bytes, int(kibibytes) * 1024)
             if run == 0:
-                result.nodes = count_nodes(output)
-                for found, expected in zip(outputs_of(output), wanted, strict=True):
-                    np.testing.assert_allclose(found, expected, rtol=1e-3, atol=1e-4, err_msg=name)
+                result.nodes = count_nodes(onnx.load(output, load_external_data=False).graph)
+                result.flaw = flaw_of(output, sets, wanted)
             output.unlink()
+    for command in COMMANDS:
+        if results[command].flaw:
+            sys.exit(f"pleat-onnx {command} on {model}: {results[command].flaw}")
     return results
 
 
@@ -153,21 +215,20 @@ def main() -> None:
     parser.add_argument("--runs", type=int, default=5)
     arguments = parser.parse_args()
 
-    print("| model | pleat-onnx | " + " | ".join(PEERS) + " | speed-up |")
-    print("|---" * (len(PEERS) + 3) + "|")
+    tools = [f"`{command}`" for command in COMMANDS] + list(PEERS)
+    print("| model | " + " | ".join(tools) + " |")
+    print("|---" * (len(tools) + 1) + "|")
+    layers = max(1, round(arguments.megabytes * 10**6 / (4 * WIDTH**2)))
     with tempfile.TemporaryDirectory() as name:
         folder = pathlib.Path(name)
-        large = folder / f"{arguments.megabytes} MB of weights.onnx"
-        make_model(large, arguments.megabytes)
-        for model in [large, *arguments.models]:
+        products = folder / f"{arguments.megabytes} MB of products.onnx"
+        convolutions = folder / f"{arguments.megabytes} MB of convolutions.onnx"
+        make_products(products, layers)
+        make_convolutions(convolutions, layers)
+        for model in [products, convolutions, *arguments.models]:
             results = compare(model, folder / "out.onnx", arguments.pleat_onnx, arguments.runs)
-            times = [statistics.median(each.seconds) for each in results.values()]
-            cells = [
-                f"{seconds:.2f} s, {each.peak_bytes / 1e6:.0f} MB, {each.nodes}"
-                for seconds, each in zip(times, results.values(), strict=True)
-            ]
-            ratio = min(times[1:]) / times[0]
-            print(f"| {model.stem} | {' | '.join(cells)} | {ratio:.1f}x |", flush=True)
+            cells = [result.cell() for result in results.values()]
+            print(f"| {model.stem} | {' | '.join(cells)} |", flush=True)
 
 
 if __name__ == "__main__":

@@ -59,6 +59,12 @@ def ops_of(body):
     return [each.op_type for each in body.node if each.op_type != "Constant"]
 
 
+def count_nodes(body):
+    """With those of subgraphs, and without the constants."""
+    inner = (each.g for outer in body.node for each in outer.attribute)
+    return len(ops_of(body)) + sum(count_nodes(graph) for graph in inner)
+
+
 class ToolTest(unittest.TestCase):
     def setUp(self):
         folder = tempfile.TemporaryDirectory()
@@ -81,6 +87,11 @@ class ToolTest(unittest.TestCase):
     def fold(self, source, *options):
         self.save(source)
         self.run_tool("pleat-onnx", "fold", "in.onnx", "-o", "out.onnx", *options)
+        return onnx.load(str(self.folder / "out.onnx"))
+
+    def optimize(self, source, *options):
+        self.save(source)
+        self.run_tool("pleat-onnx", "optimize", "in.onnx", "out.onnx", *options)
         return onnx.load(str(self.folder / "out.onnx"))
 
     def refuse(self, source, message, *options):

@@ -56,7 +56,7 @@ absl::StatusOr<Summary> foldModel(const std::string &input,
   for (Scope *scope : scopes)
     rewrite(*model, *scope, constants, shapes);
   if (!options.outputs.empty())
-    ONNX_CHECK(declareOutputs(*scopes.front()));
+    ONNX_CHECK(declareOutputs(*scopes.front(), host.report));
   if (options.stripsMetadata)
     stripMetadata(*model->message);
 

@@ -103,6 +103,13 @@ class Sharing(OptimizeTest):
         body = graph(nodes, [Y], [X], s=f32(0.5), z=np.int8(0), w=weight(4, 4))
         self.assertEqual(list(self.checked(body).node), nodes)
 
+    def test_a_quantized_number_stays_beside_a_quantized_tensor(self):
+        nodes = [node("QuantizeLinear", "x s z", "q"), node("DequantizeLinear", "q s z", "d")]
+        nodes += [node("DequantizeLinear", "two s z", "one"), node("Mul", "d one", "m")]
+        nodes += [node("QuantizeLinear", "m s z", "r"), node("DequantizeLinear", "r s z", "y")]
+        body = graph(nodes, [Y], [X], s=f32(0.5), z=np.int8(0), two=np.int8(2))
+        self.assertEqual(self.checked(body).node[:], nodes)
+
 
 class Names(OptimizeTest):
     def test_outputs_keep_their_names(self):
@@ -233,6 +240,43 @@ class Guards(OptimizeTest):
         self.assert_ops(graph(nodes, outputs, [X]), "Dropout Neg")
 
 
+class UnknownShapes(OptimizeTest):
+    def test_a_declared_result_says_nothing_of_the_inputs(self):
+        sequence = helper.make_tensor_sequence_value_info("u", onnx.TensorProto.FLOAT, None)
+        for nodes, unknown in [
+            ([node("ConcatFromSequence", "u", "y", axis=0)], sequence),
+            ([node("Concat", "x u", "y", axis=0)], declare("u")),
+            ([node("MatMul", "x w", "m"), node("Add", "m u", "y")], declare("u")),
+        ]:
+            body = graph(nodes, [Y], [X, unknown], w=weight(4, 4))
+            self.assertEqual(self.optimize(body, "--trust-shapes").graph.node[:], nodes)
+
+    def test_casts_that_a_runtime_would_remove_stay_behind_their_identity(self):
+        inner = [node("Cast", "p", "a", to=11), node("Cast", "a", "b", to=1)]
+        inner.append(node("Identity", "b", "r"))
+        imports = [helper.make_opsetid("", 17)]
+        function = helper.make_function("local", "F", ["p"], ["r"], inner, imports)
+        body = graph([node("F", "x", "y", domain="local")], [Y], [X])
+        self.assertEqual(self.optimize(model(body, functions=[function])).functions[0], function)
+
+    def test_a_revealed_rank_is_hidden_from_a_branch_that_would_fail(self):
+        fails = graph([node("DFT", "a", "r", axis=2)], [declare("r")])
+        works = graph([node("Neg", "a", "s")], [declare("s")])
+        nodes = [node("SequenceConstruct", "x c", "q"), node("SequenceAt", "q zero", "a")]
+        nodes.append(node("If", "p", "y", then_branch=works, else_branch=fails))
+        inputs = [X, declare("p", [], BOOL)]
+        result = self.checked(graph(nodes, [Y], inputs, c=f32([1]), zero=i64(0)))
+        self.assertEqual(ops_of(result), ["If"])
+        self.assertEqual(ops_of(result.node[0].attribute[0].g)[-2:], ["Reshape", "DFT"])
+
+    def test_a_loop_gives_the_types_of_its_body(self):
+        inner = [node("Identity", "go", "again"), node("Neg", "t", "next")]
+        inputs = [declare("i", [], INT64), declare("go", [], BOOL), declare("t", ["n", 4])]
+        body = graph(inner, [declare("again", [], BOOL), declare("next", ["n", 4])], inputs)
+        nodes = [node("Loop", "trips _ x", "a", body=body), node("Cast", "a", "y", to=1)]
+        self.assert_ops(graph(nodes, [Y], [X], trips=i64(3)), "Loop")
+
+
 class Merges(OptimizeTest):
     def test_every_layer_takes_a_normalization(self):
         for op, shape, attributes in [
@@ -267,6 +311,24 @@ class Merges(OptimizeTest):
         for w, c in [(300, 300), (0.001, 0.001), (1, np.inf), (1, np.nan), (np.inf, 0)]:
             body = graph(nodes, *sides, w=np.full((4, 4), w, f16), c=f16(c))
             self.assert_ops(body, "MatMul Mul")
+
+    def test_each_channel_of_half_weights_stays_in_range(self):
+        half = onnx.TensorProto.FLOAT16
+        nodes = [node("MatMul", "x w", "m"), node("Mul", "m c", "y")]
+        sides = [declare("y", [1, 2], half)], [declare("x", [1, 1], half)]
+        self.assert_ops(graph(nodes, *sides, w=f16([[1, 1e-4]]), c=f16([1, 1e-4])), "MatMul Mul")
+        self.assert_ops(graph(nodes, *sides, w=f16([[300, 1]]), c=f16([1, 300])), "MatMul")
+
+    def test_narrow_statistics_take_no_wide_bias(self):
+        nodes = [normalize("x", "a"), node("Add", "a k", "y")]
+        body = graph(nodes, [Y], [X], k=f32(1000.3), **statistics(4, f16))
+        self.assert_ops(body, "BatchNormalization Add")
+
+    def test_a_huge_fill_is_not_spelled_out(self):
+        nodes = [node("ConstantOfShape", "s", "w"), node("MatMul", "x w", "m")]
+        nodes.append(node("Mul", "m c", "y"))
+        body = graph(nodes, [declare("y", ["n", None])], [X], s=i64([4, 2**40]), c=f32(2))
+        self.assert_ops(body, "ConstantOfShape MatMul Mul")
 
     def test_a_result_that_is_read_again_stays(self):
         nodes = [node("Conv", "x w", "c"), normalize("c", "y")]

@@ -96,7 +96,10 @@ class Cutting(ToolTest):
 
     def test_a_declaration_is_kept(self):
         self.refuse(self.body, "the type of 'e' is not known", "--outputs=e")
-        self.body.value_info.append(declare("e", ["batch", 2]))
+        self.body.value_info.append(declare("e"))
+        self.fold(self.body, "--outputs=e")
+        self.assertIn("warning: the rank of the output 'e' is not known", self.stderr)
+        self.body.value_info[0].CopyFrom(declare("e", ["batch", 2]))
         result = self.fold(self.body, "--outputs=e").graph
         self.assertEqual(result.output[:], [declare("e", ["batch", 2])])
 

@@ -87,6 +87,10 @@ bool isInteger(ElementType type) {
 
 bool isFloat(ElementType type) { return type != Bool && !isInteger(type); }
 
+bool isOrdinaryType(DataType type) {
+  return toElementType(type) && !isSmallType(type);
+}
+
 int bitsOf(DataType type) { return factsOf(type).bits; }
 
 int64_t rawBytesOf(DataType type, int64_t count) {

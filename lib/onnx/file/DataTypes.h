@@ -23,6 +23,8 @@ std::optional<ElementType> heldTypeOf(DataType type);
 bool isComplex(DataType type);
 /// A float of 8 bits or fewer, or an integer of 4 bits or fewer.
 bool isSmallType(DataType type);
+/// A type that Pleat has, and that is not small.
+bool isOrdinaryType(DataType type);
 /// Zero for strings and for types that are not known.
 int bitsOf(DataType type);
 /// What so many elements take in a file.

@@ -42,6 +42,33 @@ bool keepsWeightPacked(const Node &node, const FoldOptions &options) {
          !node.inputs.empty() && node.inputs[0] && node.inputs[0]->unpack;
 }
 
+/// Whether the node dequantizes an operand of an op that a runtime would run on
+/// integers. Even a single number has to stay quantized for that.
+bool feedsQuantizedOp(const Node &node) {
+  auto isDequantizedAtRunTime = [&](const Value *value) {
+    const Node *other = value ? value->producer : nullptr;
+    return other && other != &node && other->is("DequantizeLinear") &&
+           !other->hasConstantOperands();
+  };
+  auto isQuantizedOp = [&](const Node *reader) {
+    return reader && reader->inputs.size() <= 3 &&
+           std::ranges::any_of(reader->inputs, isDequantizedAtRunTime);
+  };
+  return node.is("DequantizeLinear") && node.outputs.size() == 1 &&
+         node.outputs.front() &&
+         std::ranges::any_of(node.outputs.front()->readers, isQuantizedOp);
+}
+
+/// A body gives its condition, and then one value for each result of its loop.
+void takeTypesFromBody(Node &loop) {
+  if (loop.bodies.size() != 1 ||
+      loop.bodies.front()->outputs.size() != loop.outputs.size() + 1)
+    return;
+  for (size_t i = 0; i < loop.outputs.size(); ++i)
+    if (Value *output = loop.outputs[i]; output && output->type == 0)
+      output->type = loop.bodies.front()->outputs[i + 1]->type;
+}
+
 void noteSourceBytes(const Node &node, Value &output) {
   if (!output.isComputed || output.rawBytes() <= kMaxExpandedBytes)
     return;
@@ -266,6 +293,8 @@ void Analysis::visit(Node &node) {
   } else if (node.is("Scan") &&
              std::ranges::none_of(node.presentOutputs(), &Value::isComputed)) {
     describeScanResults(node);
+  } else if (node.is("Loop")) {
+    takeTypesFromBody(node);
   } else if (rule) {
     applyRuleTo(node, *rule);
   }
@@ -293,8 +322,9 @@ bool Analysis::isSplat(const Value &value) {
 std::string Analysis::obstacleTo(const Node &node, const Rule *rule) {
   if (node.isRandom())
     return "it is random";
-  // The folder would leave it too, but only once the weight had been unpacked.
-  if (rule && keepsWeightPacked(node, options))
+  // The folder would leave a weight too, but only once it had been unpacked.
+  bool staysQuantized = !options.foldDequantize && feedsQuantizedOp(node);
+  if (rule && (keepsWeightPacked(node, options) || staysQuantized))
     return "it dequantizes a stored weight; set fold-dequantize to fold it";
 
   // A result that is only an intermediate is not held to the growth limits, but
@@ -348,8 +378,7 @@ bool Analysis::checkStorable(Node &node) {
 void Analysis::followElements(Node &node) {
   auto isFewIntegers = [](const Value *value) {
     std::optional<Ints> shape = value->staticShape();
-    std::optional<ElementType> type = toElementType(value->type);
-    return type && !isFloat(*type) && !isSmallType(value->type) && shape &&
+    return isOrdinaryType(value->type) && !isFloat(value->element()) && shape &&
            countOf(*shape) && countOf(*shape) <= kMaxSymbolicElements;
   };
   bool knowsAny = node.operandLimit == 0;

@@ -104,33 +104,44 @@ std::optional<Tensor> Constants::tensorIfKnown(const Value &value) const {
   return folder.tensorIfKnown(*value.handle);
 }
 
+std::optional<Tensor> Constants::summarize(
+    Value &value, Node &reader,
+    absl::FunctionRef<Term(TensorBuilder &, const Term &)> summary) {
+  // To evaluate each value of a long chain from its start would be quadratic.
+  constexpr int64_t kMaxDepth = 32;
+  if (!value.isConstant() || !isOrdinaryType(value.type) ||
+      value.count() == 0 || (value.depth > kMaxDepth && !tensorIfKnown(value)))
+    return std::nullopt;
+  std::optional<Folder::Handle> handle = handleOf(value);
+  if (!handle)
+    return std::nullopt;
+  auto describe = [&](OpDescription &to) {
+    return std::vector{summary(to, to.operand(0))};
+  };
+  auto results = folder.addOp(&reader, {*handle}, 1, describe);
+  std::optional<Tensor> result =
+      results.ok() ? folder.compute(results->front()) : std::nullopt;
+  reportNotices();
+  refresh(value);
+  return result;
+}
+
 std::optional<std::array<Scalar, 2>> Constants::extremesOf(Value &value,
                                                            Node &reader) {
   if (auto known = extremes.find(&value); known != extremes.end())
     return known->second;
-  // To evaluate each value of a long chain from its start would be quadratic.
-  constexpr int64_t kMaxDepth = 32;
-  if (!value.isConstant() || isSmallType(value.type) || isComplex(value.type) ||
-      value.count() == 0 || (value.depth > kMaxDepth && !tensorIfKnown(value)))
-    return std::nullopt;
-  auto describe = [&](OpDescription &to) {
+  auto findBoth = [&](TensorBuilder &builder, const Term &x) {
     bool isBool = value.element() == ElementType::Bool;
     Ints axes = firstAxes(std::ssize(*value.shape));
     auto reduced = [&](Combiner combiner) {
-      return to.reshape(to.reduce(to.operand(0), combiner, axes), to.list({1}));
+      return builder.reshape(builder.reduce(x, combiner, axes),
+                             builder.list({1}));
     };
     Term least = reduced(isBool ? Combiner::And : Combiner::Min);
     Term greatest = reduced(isBool ? Combiner::Or : Combiner::Max);
-    return std::vector{to.concat({least, greatest}, 0)};
+    return builder.concat({least, greatest}, 0);
   };
-  std::optional<Folder::Handle> handle = handleOf(value);
-  if (!handle)
-    return std::nullopt;
-  auto results = folder.addOp(&reader, {*handle}, 1, describe);
-  std::optional<Tensor> both =
-      results.ok() ? folder.compute(results->front()) : std::nullopt;
-  reportNotices();
-  refresh(value);
+  std::optional<Tensor> both = summarize(value, reader, findBoth);
   if (!both)
     return std::nullopt;
   return extremes[&value] = {both->at(0), both->at(1)};

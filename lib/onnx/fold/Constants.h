@@ -26,10 +26,14 @@ public:
   /// Its elements, if they are at hand without further work.
   [[nodiscard]] std::optional<Tensor> tensorIfKnown(const Value &value) const;
 
-  /// The least and the greatest element of a constant that `reader` reads. -0
-  /// is less than 0, and a NaN is both. Nothing if there is no element, if
-  /// its type has no order, or if many nodes lie behind it. A computed constant
-  /// is not kept in memory for this.
+  /// Computes something small from a constant that `reader` reads, without
+  /// keeping that constant in memory. Nothing if many nodes lie behind it, or
+  /// if its type is not ordinary.
+  std::optional<Tensor>
+  summarize(Value &value, Node &reader,
+            absl::FunctionRef<Term(TensorBuilder &, const Term &)> summary);
+  /// Its least and its greatest element, found in that way. -0 is less than 0,
+  /// and a NaN is both.
   std::optional<std::array<Scalar, 2>> extremesOf(Value &value, Node &reader);
 
   /// For a value that the folder has given a `coreShapeOf`.

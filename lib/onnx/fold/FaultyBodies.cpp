@@ -109,9 +109,8 @@ void rewriteFrozen(Scope &body) {
   for (const auto &[name, value] : body.captured) {
     const std::string &current = value->resolved()->name;
     // `Reshape` gained each of the newer types when `Constant` did.
-    bool canReshape =
-        (toElementType(value->type) && !isSmallType(value->type)) ||
-        body.opset >= firstOpsetWithConstant(value->type);
+    bool canReshape = isOrdinaryType(value->type) ||
+                      body.opset >= firstOpsetWithConstant(value->type);
     bool needsDisguise = value->isRevealed && canReshape;
     renames[name] = needsDisguise ? disguiser.disguise(current) : current;
   }

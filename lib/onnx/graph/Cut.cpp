@@ -51,13 +51,15 @@ absl::Status cutAt(Model &model, std::span<const std::string> words) {
   removeIf(*message.mutable_quantization_annotation(),
            [&](const auto &entry) { return isCutOff(entry.tensor_name()); });
 
-  // The nodes that are cut off go now, since they may read the inputs that do.
-  absl::flat_hash_set<const proto::NodeProto *> deadNodes;
+  // An annotation that stays does keep its parameters alive.
   for (const auto &annotation : message.quantization_annotation())
     for (const auto &entry : annotation.quant_parameter_tensor_names())
       if (values.contains(entry.value()))
         values[entry.value()]->isPinned = true;
   markLive(*main, [](const Node &) { return false; });
+
+  // The nodes that are cut off go now, since they may read the inputs that do.
+  absl::flat_hash_set<const proto::NodeProto *> deadNodes;
   for (const Node *node : main->nodes)
     if (!node->isLive)
       deadNodes.insert(node->message);
@@ -78,7 +80,8 @@ absl::Status cutAt(Model &model, std::span<const std::string> words) {
   return absl::OkStatus();
 }
 
-absl::Status declareOutputs(Scope &main) {
+absl::Status declareOutputs(Scope &main,
+                            absl::FunctionRef<void(const std::string &)> warn) {
   for (int i = 0; i < std::ssize(main.outputs); ++i) {
     const Value &value = *main.outputs[i];
     proto::TypeProto &declared = *main.graph->mutable_output(i)->mutable_type();
@@ -89,9 +92,14 @@ absl::Status declareOutputs(Scope &main) {
                          value.name);
       declared.mutable_tensor_type()->set_elem_type(value.type);
     }
-    if (!declared.has_tensor_type() || declared.tensor_type().has_shape() ||
-        !value.shape)
+    if (!declared.has_tensor_type() || declared.tensor_type().has_shape())
       continue;
+    if (!value.shape) {
+      warn(fmt::format("warning: the rank of the output '{}' is not known, so "
+                       "ONNX's checker will refuse the model",
+                       value.name));
+      continue;
+    }
     auto &shape = *declared.mutable_tensor_type()->mutable_shape();
     for (const Dim &extent : *value.shape) {
       auto &dim = *shape.add_dim();

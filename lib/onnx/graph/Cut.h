@@ -12,8 +12,10 @@ namespace pleat::onnx {
 absl::Status cutAt(Model &model, std::span<const std::string> words);
 
 /// Declares the type and the rank of each output, where the model does not. It
-/// fails on an output whose element type is not known either.
-absl::Status declareOutputs(Scope &main);
+/// fails on an output whose element type is not known either, and warns of one
+/// without a rank.
+absl::Status declareOutputs(Scope &main,
+                            absl::FunctionRef<void(const std::string &)> warn);
 
 } // namespace pleat::onnx
 

@@ -142,8 +142,9 @@ struct Value : ValueType {
   bool isUsed = false;
   /// A new constant is to replace its node.
   bool willStore = false;
-  /// It is what a narrow move gives or frees. The move has been held to the
-  /// growth limits as a whole, so the folder does not count these bytes again.
+  /// It is what a narrow move or a merge gives or frees. That has been held to
+  /// the growth limits as a whole, so the folder does not count these bytes
+  /// again.
   bool isPaidFor = false;
   /// No one can miss its name, as when it came out of a branch.
   bool mayLoseName = false;

@@ -74,6 +74,62 @@ absl::Status roiAlign(Call &call) {
   return absl::OkStatus();
 }
 
+absl::Status fourierTransform(Call &call) {
+  call.ignoreAll();
+  const Shape &signal = call.shape(0);
+  // The last axis holds a real number, or the two parts of a complex one.
+  if (signal.size() < 2 ||
+      !(mayEqual(signal.back(), 1) || mayEqual(signal.back(), 2)))
+    return malformed("its input {} is no signal", describe(signal));
+  constexpr int64_t kOpsetOfAxisInput = 20;
+  std::optional<int64_t> given = call.has(2) ? call.integer(2) : -2;
+  if (call.opset() < kOpsetOfAxisInput)
+    given = call.intAttribute("axis").value_or(1);
+  if (given) {
+    ONNX_LET(axis, normalizeAxis(*given, call.rank(0)));
+    if (axis == call.rank(0) - 1)
+      return malformed("it cannot transform its last axis");
+  }
+  call.result(call.in(0).type, std::nullopt);
+  return absl::OkStatus();
+}
+
+absl::Status centerCropPad(Call &call) {
+  ONNX_LET(axes, normalizeAxes(call.intsAttribute("axes").value_or(
+                                   firstAxes(call.rank(0))),
+                               call.rank(0)));
+  ONNX_LET(extents, call.shapeOperand(1));
+  if (extents && extents->size() != axes.size())
+    return malformed("it has {} extents for {} axes", extents->size(),
+                     axes.size());
+  Shape shape = call.shape(0);
+  for (size_t i = 0; i < axes.size(); ++i)
+    shape[axes[i]] = extents ? (*extents)[i] : call.symbols.fresh();
+  call.result(call.in(0).type, shape);
+  return absl::OkStatus();
+}
+
+absl::Status deformedConvolution(Call &call) {
+  call.ignoreAll();
+  if (call.rank(0) < 3)
+    return malformed("its input has no spatial axis");
+  ONNX_CHECK(call.expectRank(1, call.rank(0)));
+  ONNX_CHECK(call.expectRank(2, call.rank(0)));
+  // There is an offset for each place of the result.
+  Shape shape = call.shape(2);
+  shape[0] = call.shape(0)[0];
+  shape[1] = call.shape(1)[0];
+  call.result(call.in(0).type, shape);
+  return absl::OkStatus();
+}
+
+absl::Status takesOneOrTwoAxes(Call &call) {
+  call.ignoreAll();
+  if (call.in(0).shape && call.rank(0) != 1 && call.rank(0) != 2)
+    return malformed("its input has rank {}, not 1 or 2", call.rank(0));
+  return absl::OkStatus();
+}
+
 absl::Status loss(Call &call) {
   call.ignoreAll();
   // The targets have each axis of the scores but that of the classes.
@@ -107,7 +163,13 @@ void addLayerShapeRules(Rules &rules) {
   addShapeRule(rules, {"Multinomial"}, onlyCheckRanks({2}));
   addShapeRule(rules, {"NonMaxSuppression"}, onlyCheckRanks({3, 3}));
   addShapeRule(rules, {"STFT"}, onlyCheckRanks({3}));
-  addShapeRule(rules, {"NegativeLogLikelihoodLoss"}, {2, 3, 1, loss});
+  addShapeRule(rules, {"NegativeLogLikelihoodLoss", "SoftmaxCrossEntropyLoss"},
+               {2, 3, 1, loss});
+  addShapeRule(rules, {"DFT"}, {1, 3, 1, fourierTransform});
+  addShapeRule(rules, {"CenterCropPad"}, {2, 2, 1, centerCropPad});
+  addShapeRule(rules, {"DeformConv"}, {3, 5, 3, deformedConvolution});
+  addShapeRule(rules, {"StringNormalizer", "TfIdfVectorizer"},
+               {1, 1, 0, takesOneOrTwoAxes});
 }
 
 } // namespace pleat::onnx

@@ -19,17 +19,31 @@ bool isRead(const Value *value) {
   return value && (!value->readers.empty() || value->isUsed);
 }
 
+/// Whether it comes through one or two casts from a type that is not known.
+bool isCastFromUnknownType(const Value &value, int casts = 2) {
+  const Node *cast = value.producer;
+  if (casts == 0 || !cast || !cast->is("Cast") || !isRewritable(*cast))
+    return false;
+  const Value &source = *cast->inputs.front();
+  return source.type == 0 || isCastFromUnknownType(source, casts - 1);
+}
+
+/// ONNX Runtime removes two casts that cancel, and then fails if a subgraph
+/// read their result. Pleat would have removed them too, had it known the type.
+bool mayExposeCasts(const Value &other, const Value &value) {
+  auto isCast = [](const Node *reader) { return reader && reader->is("Cast"); };
+  bool isReturnedToCall = value.isReturned() && value.scope->function;
+  return isCastFromUnknownType(other) &&
+         (value.isCaptured || other.scope != value.scope || isReturnedToCall ||
+          std::ranges::any_of(value.readers, isCast));
+}
+
 /// Whether the nodes that read `value` can read `other` by its name.
 bool canStandFor(const Value &other, const Value &value) {
   bool isHiddenInSubgraph =
       value.isCaptured && !value.scope->names->isUnique(other.name);
   return value.canBeShared() && canRead(*value.scope, other) &&
-         !isHiddenInSubgraph;
-}
-
-/// Whether an `Identity` can pass the value on, in any runtime.
-bool isPlainTensor(const Value &value) {
-  return toElementType(value.type) && !isSmallType(value.type);
+         !isHiddenInSubgraph && !mayExposeCasts(other, value);
 }
 
 /// Whether the node's scope can hold the drafted nodes.
@@ -273,7 +287,7 @@ Optimizer::Replacement Optimizer::forward(Node &node,
       return std::nullopt;
     if (!output->isReturned())
       continue;
-    if (returned || !(isPlainTensor(*output) || node.is("Identity")))
+    if (returned || !(isOrdinaryType(output->type) || node.is("Identity")))
       return std::nullopt;
     returned = i;
   }
@@ -325,7 +339,8 @@ void Optimizer::retire(Node &node, std::string_view line) {
   const Value &result = *node.outputs.front();
   for (Value *output : node.presentOutputs())
     output->isRevealed = true;
-  if (!workspace.options.explain || result.isConstant())
+  bool staysAsItIs = node.is("Identity") && result.isReturned();
+  if (!workspace.options.explain || result.isConstant() || staysAsItIs)
     return;
   std::string remark = fmt::format("rewritten: {}", line);
   if (!result.assumption.empty())

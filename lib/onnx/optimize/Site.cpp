@@ -21,6 +21,15 @@ bool isRewritable(const Node &node) {
          !node.outputs.empty() && node.outputs.front() && !isSharded(node);
 }
 
+bool fitsInside(const Value &other, const Value &x) {
+  if (&other == &x || (other.shape && other.shape->empty()))
+    return true;
+  auto fits = [](const Dim &a, const Dim &b) { return a == 1 || a == b; };
+  return other.shape && x.shape && other.shape->size() <= x.shape->size() &&
+         std::equal(other.shape->rbegin(), other.shape->rend(),
+                    x.shape->rbegin(), fits);
+}
+
 std::optional<OpKind> Match::dialectOp() const {
   return workspace.analysis.ruleFor(node)->dialectOp;
 }
@@ -105,7 +114,7 @@ std::vector<Value *> Site::addSplit(Value *x, int64_t axis,
     inputs.push_back(addList(lengths));
   std::vector<Value *> parts(lengths.size());
   for (Value *&part : parts)
-    part = &draft.addValue(x->name + "_part");
+    part = &draft.addValue(output().name + "_part");
   Node &split = draft.addNode("Split", inputs, parts);
   inheritDescription(split, node);
   setAttribute(split, "axis", axis);

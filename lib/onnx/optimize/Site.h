@@ -13,6 +13,8 @@ struct ScaledWeights {
   Value *original;
   Ints shape;
   std::vector<double> scales;
+  /// The largest of the weights that each scale meets.
+  std::vector<double> magnitudes;
 };
 
 /// What the rewrites of one model have in common.
@@ -34,11 +36,12 @@ struct Workspace {
   absl::flat_hash_set<const Value *> signlessValues;
   /// What each merged weight has been made of.
   absl::flat_hash_map<const Value *, ScaledWeights> mergedWeights;
-  /// The bytes that merging into weights has added.
-  int64_t growth = 0;
+  /// The bytes of the copies that merging has made of shared weights.
+  int64_t copiedBytes = 0;
 };
 
-/// A node, with its attributes and its constant inputs.
+/// A node, with its attributes and its constant inputs. Its result may have a
+/// declared shape even though the shape of an input is not known.
 class Match : public Call {
 public:
   Match(Node &node, Workspace &workspace)
@@ -79,6 +82,9 @@ public:
 
 /// Whether a rewrite may reason about the node.
 bool isRewritable(const Node &node);
+
+/// Whether broadcasting `other` against `x` is sure to give the shape of `x`.
+bool fitsInside(const Value &other, const Value &x);
 
 using NamedAttributes =
     std::vector<std::pair<std::string_view, AttributeValue>>;

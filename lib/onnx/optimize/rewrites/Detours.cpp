@@ -83,6 +83,8 @@ private:
     const Shape &from = site.shape(0);
     const Shape &to = *site.output().shape;
     size_t rank = constant.shape->size();
+    if (rank > from.size())
+      return nullptr;
     if (constant.count() == 1 && rank <= to.size())
       return &constant;
     if (!order) {

@@ -8,16 +8,8 @@ namespace {
 
 /// Whether broadcasting against the node's other inputs leaves `x` as it is.
 bool isNotBroadcast(const Match &match, const Value &x) {
-  auto fitsInside = [&](const Value *other) {
-    if (other == &x || (other->shape && other->shape->empty()))
-      return true;
-    return other->shape && x.shape && other->shape->size() <= x.shape->size() &&
-           std::equal(
-               other->shape->rbegin(), other->shape->rend(), x.shape->rbegin(),
-               [](const Dim &a, const Dim &b) { return a == 1 || a == b; });
-  };
-  return match.hasShapeOf(x) ||
-         std::ranges::all_of(match.node.inputs, fitsInside);
+  auto fits = [&](const Value *other) { return fitsInside(*other, x); };
+  return match.hasShapeOf(x) || std::ranges::all_of(match.node.inputs, fits);
 }
 
 /// An op of the dialect, with the type of its result.
@@ -142,7 +134,7 @@ Value *skipLosslessCast(Site &site) {
   if (!inner)
     return nullptr;
   for (const Value *value : {inner->input(0), site.input(0), &site.output()})
-    if (!toElementType(value->type) || isSmallType(value->type))
+    if (!isOrdinaryType(value->type))
       return nullptr;
   ElementType from = inner->in(0).element();
   ElementType through = site.in(0).element();

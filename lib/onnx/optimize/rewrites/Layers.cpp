@@ -24,15 +24,9 @@ bool isBareGemm(const Match &product) {
 Value *addToGemm(Site &site) {
   for (size_t side : {0, 1}) {
     std::optional<Match> product = site.producer(side);
-    if (!product || !isBareGemm(*product) || !site.ownsInput(side) ||
-        !site.hasShapeOf(site.in(side)) || site.readsDequantized())
-      continue;
-    // A run-time extent of 1 in the product would broadcast against the bias.
     Value *bias = site.input(1 - side);
-    const Shape &shape = site.shape(side);
-    auto fits = [](const Dim &a, const Dim &b) { return a == 1 || a == b; };
-    if (!std::equal(bias->shape->rbegin(), bias->shape->rend(), shape.rbegin(),
-                    fits))
+    if (!product || !isBareGemm(*product) || !site.ownsInput(side) ||
+        !fitsInside(*bias, site.in(side)) || site.readsDequantized())
       continue;
     Value *result = site.addLike(product->node,
                                  {product->input(0), product->input(1), bias});

@@ -18,7 +18,7 @@ constexpr std::string_view kLayerOps[] = {"BatchNormalization", "Conv",
 /// A node that multiplies by constant weights, which are its second input, and
 /// may add a bias.
 struct Layer {
-  Match node;
+  Match match;
   int64_t rank;
   int64_t channels;
   /// The axis that has the channels, after any `transpose`.
@@ -64,6 +64,16 @@ std::optional<std::pair<int64_t, int64_t>> rankAndChannels(Match &match) {
   return std::nullopt;
 }
 
+/// Weights that are computed from far smaller ones, such as a narrow weight or
+/// a fill, must not be spelled out.
+bool mayBeStored(const Value &weights, const Workspace &workspace) {
+  const FoldOptions &options = workspace.options;
+  if (weights.isComputed && !options.foldDequantize &&
+      workspace.constants.folder.isDequantized(*weights.handle))
+    return false;
+  return weights.rawBytes() - weights.presentBytes() <= options.maxGrowth;
+}
+
 /// The layer that gives an input of `reader`, and would die with it.
 std::optional<Layer> layerBefore(const Match &reader, size_t input) {
   std::optional<Match> match = reader.producer(input, kLayerOps);
@@ -74,7 +84,12 @@ std::optional<Layer> layerBefore(const Match &reader, size_t input) {
     return std::nullopt;
   const Value &weights = match->in(1);
   if (!weights.isConstant() || !match->is(1, isFloat) ||
-      isSmallType(weights.type) || weights.count() == 0)
+      isSmallType(weights.type) || weights.count() == 0 ||
+      !mayBeStored(weights, reader.workspace))
+    return std::nullopt;
+  // The statistics of a normalization may be less precise than its result.
+  if (match->node.is("BatchNormalization") &&
+      match->output().type != weights.type)
     return std::nullopt;
   auto sizes = rankAndChannels(*match);
   if (!sizes)
@@ -91,7 +106,7 @@ std::optional<Layer> biasedLayerBefore(const Match &reader, size_t input) {
     return layerBefore(reader, input);
   for (size_t side : {0, 1}) {
     std::optional<Layer> layer = layerBefore(*sum, side);
-    if (layer && layer->node.node.is("MatMul") && reader.ownsInput(input)) {
+    if (layer && layer->match.node.is("MatMul") && reader.ownsInput(input)) {
       layer->bias = sum->input(1 - side);
       return layer;
     }
@@ -129,7 +144,7 @@ std::optional<Numbers> byChannel(const Layer &layer, Value &constant,
        shape.rbegin()[laterAxes] != layer.channels))
     return std::nullopt;
   std::optional<Tensor> tensor =
-      layer.node.workspace.constants.tensorOf(constant);
+      layer.match.workspace.constants.tensorOf(constant);
   if (!tensor)
     return std::nullopt;
   Numbers numbers(layer.channels);
@@ -139,7 +154,7 @@ std::optional<Numbers> byChannel(const Layer &layer, Value &constant,
 }
 
 std::optional<Numbers> biasOf(Layer &layer) {
-  double beta = layer.node.floatAttribute("beta").value_or(1);
+  double beta = layer.match.floatAttribute("beta").value_or(1);
   if (!layer.bias || beta == 0)
     return Numbers(layer.channels, 0);
   std::optional<Numbers> bias = byChannel(layer, *layer.bias, 0);
@@ -167,14 +182,12 @@ std::pair<double, double> normalRangeOf(ElementType type) {
   return {FLT_MIN, type == ElementType::BF16 ? 0x1.FEp127 : FLT_MAX};
 }
 
-/// Whether numbers of up to this magnitude keep their digits in the type.
-bool isInRange(double magnitude, ElementType type) {
-  auto [least, greatest] = normalRangeOf(type);
-  return magnitude == 0 || (magnitude >= least && magnitude <= greatest);
-}
-
+/// Null if one of them is not finite in the type.
 Value *addNumbers(Site &site, const Numbers &numbers, const Ints &shape,
                   ElementType type) {
+  bool areFinite = largestMagnitude(numbers) <= normalRangeOf(type).second;
+  if (!areFinite)
+    return nullptr;
   absl::StatusOr<Tensor> rounded =
       evaluateTensors(OpKind::Cast, {Tensor::of(numbers, shape)}, {.to = type});
   if (rounded.ok())
@@ -184,13 +197,13 @@ Value *addNumbers(Site &site, const Numbers &numbers, const Ints &shape,
 
 /// Lays out a scale for each channel so that it meets that channel's weights.
 ScaledWeights scaledByChannel(Layer &layer, const Numbers &scales) {
-  Match &node = layer.node;
-  Ints weights = *node.in(1).staticShape();
+  Match &match = layer.match;
+  Ints weights = *match.in(1).staticShape();
   Ints shape(weights.size(), 1);
-  if (!node.node.is("ConvTranspose")) {
-    bool areFirst = node.node.is("Conv") || node.flagAttribute("transB");
+  if (!match.node.is("ConvTranspose")) {
+    bool areFirst = match.node.is("Conv") || match.flagAttribute("transB");
     (areFirst ? shape.front() : shape.back()) = layer.channels;
-    return {node.input(1), shape, scales};
+    return {match.input(1), shape, scales};
   }
   // The weights are [input channel, channel within its group, ...], and each
   // input channel belongs to one group.
@@ -203,65 +216,77 @@ ScaledWeights scaledByChannel(Layer &layer, const Numbers &scales) {
     auto first = scales.begin() + group * weights[1];
     spread.insert(spread.end(), first, first + weights[1]);
   }
-  return {node.input(1), shape, spread};
+  return {match.input(1), shape, spread};
 }
 
-/// A second merge starts again from the model's own weights, so that they are
-/// rounded only once.
-ScaledWeights withEarlierScales(const Workspace &workspace,
-                                ScaledWeights weights) {
-  auto found = workspace.mergedWeights.find(weights.original);
-  if (found == workspace.mergedWeights.end() ||
-      found->second.shape != weights.shape)
-    return weights;
+/// Nothing if the weights cannot be evaluated.
+std::optional<Numbers> magnitudesOf(Site &site, const ScaledWeights &weights) {
+  Ints axes = firstAxes(std::ssize(weights.shape));
+  std::erase_if(axes, [&](int64_t axis) { return weights.shape[axis] != 1; });
+  auto findLargest = [&](TensorBuilder &builder, const Term &x) {
+    Term sizes = builder.apply(OpKind::Abs, {x});
+    return axes.empty() ? sizes : builder.reduce(sizes, Combiner::Max, axes);
+  };
+  std::optional<Tensor> largest = site.workspace.constants.summarize(
+      *weights.original, site.node, findLargest);
+  if (!largest)
+    return std::nullopt;
+  Numbers magnitudes(largest->count());
+  for (int64_t i = 0; i < largest->count(); ++i)
+    magnitudes[i] = largest->at(i).toDouble();
+  return magnitudes;
+}
+
+/// Finds the `magnitudes`, and returns whether it could. A second merge starts
+/// again from the model's own weights, so that they are rounded only once.
+bool traceToOriginal(Site &site, ScaledWeights &weights) {
+  auto found = site.workspace.mergedWeights.find(weights.original);
+  if (found == site.workspace.mergedWeights.end() ||
+      found->second.shape != weights.shape) {
+    weights.magnitudes = magnitudesOf(site, weights).value_or(Numbers());
+    return !weights.magnitudes.empty();
+  }
   const ScaledWeights &earlier = found->second;
   weights.original = earlier.original;
+  weights.magnitudes = earlier.magnitudes;
   for (size_t i = 0; i < weights.scales.size(); ++i)
     weights.scales[i] *= earlier.scales[i];
-  return weights;
+  return true;
 }
 
-/// Whether the largest of the products is still a normal number.
-bool staysInRange(Site &site, const ScaledWeights &weights) {
-  auto extremes =
-      site.workspace.constants.extremesOf(*weights.original, site.node);
-  if (!extremes)
+/// Whether no channel overflows, and the largest keeps its digits. In `f16`
+/// each has to, since its smallest numbers are not too small to matter.
+bool staysInRange(const ScaledWeights &weights) {
+  ElementType type = weights.original->element();
+  auto [least, greatest] = normalRangeOf(type);
+  auto losesDigits = [least = least](double x) { return x != 0 && x < least; };
+  Numbers products;
+  for (size_t i = 0; i < weights.scales.size(); ++i)
+    products.push_back(weights.magnitudes[i] * std::abs(weights.scales[i]));
+  double largest = largestMagnitude(products);
+  if (type == ElementType::F16 && std::ranges::any_of(products, losesDigits))
     return false;
-  double magnitude = largestMagnitude(
-      {extremes->front().toDouble(), extremes->back().toDouble()});
-  return isInRange(magnitude * largestMagnitude(weights.scales),
-                   weights.original->element());
-}
-
-/// What storing new weights would add to the model. Nothing if that is more
-/// than it may, or if they are a narrow weight that is to stay narrow.
-std::optional<int64_t> growthOf(const Layer &layer) {
-  const Workspace &workspace = layer.node.workspace;
-  const FoldOptions &options = workspace.options;
-  const Value &weights = layer.node.in(1);
-  if (weights.isComputed && !options.foldDequantize &&
-      workspace.constants.folder.isDequantized(*weights.handle))
-    return std::nullopt;
-  int64_t freed = weights.hasOneReader() ? weights.presentBytes() : 0;
-  int64_t growth = weights.rawBytes() - freed;
-  if (growth > options.maxGrowth ||
-      growth > options.maxTotalGrowth - workspace.growth)
-    return std::nullopt;
-  return growth;
+  return largest <= greatest && !losesDigits(largest);
 }
 
 /// The nodes that scale the weights are constant, and so fold. Null if the
 /// model would grow too much, or if the weights would leave their type's range.
 Value *addScaledWeights(Site &site, Layer &layer, const Numbers &scales) {
-  ScaledWeights merged =
-      withEarlierScales(site.workspace, scaledByChannel(layer, scales));
+  Workspace &workspace = site.workspace;
+  const Value &present = layer.match.in(1);
+  // All copies together count as one result, so that a weight which many layers
+  // share does not multiply.
+  int64_t copied = present.hasOneReader() ? 0 : present.rawBytes();
+  if (workspace.copiedBytes + copied >
+      std::min(workspace.options.maxGrowth, workspace.options.maxTotalGrowth))
+    return nullptr;
+
+  ScaledWeights merged = scaledByChannel(layer, scales);
+  if (!traceToOriginal(site, merged) || !staysInRange(merged))
+    return nullptr;
   Value *weights = merged.original;
   ElementType type = weights->element();
   ElementType wide = sizeOf(type) == 2 ? ElementType::F32 : type;
-  std::optional<int64_t> growth = growthOf(layer);
-  if (!growth || !isInRange(largestMagnitude(merged.scales), wide) ||
-      !staysInRange(site, merged))
-    return nullptr;
   Value *factors = addNumbers(site, merged.scales, merged.shape, wide);
   if (!factors)
     return nullptr;
@@ -274,13 +299,14 @@ Value *addScaledWeights(Site &site, Layer &layer, const Numbers &scales) {
   Value *product = site.add("Mul", {convert(weights, wide), factors});
   Value *scaled = convert(product, type);
   scaled->name = site.node.scope->names->fresh(weights->name + "_merged");
-  site.workspace.mergedWeights[scaled] = merged;
-  site.workspace.growth += *growth;
+  scaled->isPaidFor = copied > 0 || present.isPaidFor;
+  workspace.mergedWeights[scaled] = merged;
+  workspace.copiedBytes += copied;
   return scaled;
 }
 
 Value *addLayer(Site &site, Layer &layer, Value *weights, Value *bias) {
-  const Node &original = layer.node.node;
+  const Node &original = layer.match.node;
   std::vector<Value *> inputs = original.inputs;
   inputs[1] = weights;
   if (original.is("MatMul")) {
@@ -299,7 +325,7 @@ Value *addLayer(Site &site, Layer &layer, Value *weights, Value *bias) {
 Value *merge(Site &site, Layer &layer, const Affine &affine) {
   // A `MatMul` has a bias only as a `Gemm`, or in an `Add` of its own.
   bool gainsBias = !layer.bias && !affine.shifts.empty();
-  if (gainsBias && layer.node.node.is("MatMul") && layer.rank != 2)
+  if (gainsBias && layer.match.node.is("MatMul") && layer.rank != 2)
     return nullptr;
   std::optional<Numbers> numbers = biasOf(layer);
   if (!numbers)
@@ -309,12 +335,10 @@ Value *merge(Site &site, Layer &layer, const Affine &affine) {
   for (size_t i = 0; i < affine.shifts.size(); ++i)
     (*numbers)[i] += affine.shifts[i];
 
-  Value *weights = layer.node.input(1);
+  Value *weights = layer.match.input(1);
   Value *bias = nullptr;
   if (layer.bias || gainsBias) {
-    ElementType type = weights->element();
-    if (largestMagnitude(*numbers) <= normalRangeOf(type).second)
-      bias = addNumbers(site, *numbers, {layer.channels}, type);
+    bias = addNumbers(site, *numbers, {layer.channels}, weights->element());
     if (!bias)
       return nullptr;
   }
@@ -376,7 +400,7 @@ Value *mergeArithmetic(Site &site) {
         numbers ? affineOf(site.node, *numbers, side == 0) : std::nullopt;
     // The `Add` of a `MatMul`'s bias is in its place already.
     bool isOwnBias =
-        site.node.is("Add") && !layer->bias && layer->node.node.is("MatMul");
+        site.node.is("Add") && !layer->bias && layer->match.node.is("MatMul");
     if (affine && !isOwnBias)
       return merge(site, *layer, *affine);
   }

@@ -20,15 +20,17 @@ std::optional<BoundsByAxis> boundsOf(Match &slice) {
   std::optional<Ints> steps = slice.listArgument("steps", 4);
   if (!starts || !stops || !axes || !steps || !slice.in(0).shape)
     return std::nullopt;
-  // The rule for `Slice` has checked the lists only if they are short.
-  if (std::ssize(*starts) > slice.rank(0) || starts->size() != stops->size())
+  size_t count = starts->size();
+  if (steps->empty())
+    steps->assign(count, 1);
+  absl::StatusOr<Ints> normalized =
+      normalizeAxes(axes->empty() ? firstAxes(count) : *axes, slice.rank(0));
+  if (!normalized.ok() || normalized->size() != count ||
+      stops->size() != count || steps->size() != count)
     return std::nullopt;
   BoundsByAxis bounds;
-  for (size_t i = 0; i < starts->size(); ++i) {
-    int64_t axis = axes->empty() ? static_cast<int64_t>(i) : axes->at(i);
-    bounds[*normalizeAxis(axis, slice.rank(0))] = {
-        (*starts)[i], (*stops)[i], steps->empty() ? 1 : steps->at(i)};
-  }
+  for (size_t i = 0; i < count; ++i)
+    bounds[(*normalized)[i]] = {(*starts)[i], (*stops)[i], (*steps)[i]};
   return bounds;
 }
 
@@ -137,7 +139,7 @@ int64_t axisOf(Match &match) {
 
 /// The part of a `Split` that is this stretch, or null.
 Value *partAt(Match &split, const Stretch &stretch) {
-  if (!split.output().shape || axisOf(split) != stretch.axis)
+  if (!split.output().translation || axisOf(split) != stretch.axis)
     return nullptr;
   MaybeDim start = 0;
   for (Value *part : split.node.outputs) {
@@ -158,7 +160,8 @@ Value *splitForSlices(Site &site) {
   Value &x = *site.input(0);
   std::optional<Stretch> own = stretchOf(&site.node, x, site.workspace);
   if (!own || !site.workspace.knowsReaders || site.readsDequantized() ||
-      x.readers.size() > kMaxReaders || x.isConstant())
+      x.readers.size() > kMaxReaders || x.isConstant() ||
+      !isOrdinaryType(x.type))
     return nullptr;
 
   std::set<Stretch> stretches;
@@ -189,7 +192,8 @@ Value *splitForSlices(Site &site) {
 }
 
 Value *dropEmptyPieces(Site &site) {
-  if (!site.output().shape)
+  // Only then has the rule checked the axis against the rank of each piece.
+  if (!site.output().translation)
     return nullptr;
   int64_t axis = axisOf(site);
   std::vector<Value *> pieces = site.node.inputs;

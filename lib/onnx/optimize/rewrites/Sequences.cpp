@@ -18,9 +18,9 @@ Value *takeFromConstruct(Site &site) {
   return index.ok() ? wholeTensorOf(*(*items)[*index]) : nullptr;
 }
 
-/// The rule gives a shape only to a node whose tensors fit together.
+/// The rule gives a translation only to a node whose tensors fit together.
 Value *concatenateItems(Site &site) {
-  if (!site.output().shape || site.flagAttribute("new_axis"))
+  if (!site.output().translation || site.flagAttribute("new_axis"))
     return nullptr;
   std::vector<Value *> pieces;
   for (const std::shared_ptr<const Item> &item : *site.in(0).items)

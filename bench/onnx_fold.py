@@ -156,7 +156,7 @@ def outputs_of(path: pathlib.Path, sets: list[Arrays]) -> list[npt.NDArray[np.fl
 def flaw_of(output: pathlib.Path, sets: list[Arrays], wanted: list[npt.NDArray[np.float32]]) -> str:
     try:
         onnx.checker.check_model(output, full_check=True)
-    except (onnx.checker.ValidationError, onnx.shape_inference.InferenceError):
+    except (onnx.checker.ValidationError, onnx.shape_inference.InferenceError, ValueError):
         return "invalid"
     for found, expected in zip(outputs_of(output, sets), wanted, strict=True):
         tolerance = 1e-4 * max(1.0, float(np.abs(expected).max(initial=0)))

@@ -5,6 +5,7 @@ project(Pleat
   LANGUAGES C CXX)
 
 option(PLEAT_BUILD_TESTS "Build the tests" ${PROJECT_IS_TOP_LEVEL})
+option(PLEAT_BUILD_PYTHON "Build the Python module" OFF)
 option(PLEAT_C_EMBEDS_LLVM "Link a private MLIR and LLVM into libPleatC" ON)
 option(PLEAT_WERROR "Treat compiler warnings as errors" OFF)
 set(PLEAT_SANITIZE "" CACHE STRING "The argument of -fsanitize, if any")
@@ -36,4 +37,8 @@ include(PleatPackage)
 if(PLEAT_BUILD_TESTS)
   enable_testing()
   add_subdirectory(test)
+endif()
+
+if(PLEAT_BUILD_PYTHON)
+  add_subdirectory(python)
 endif()

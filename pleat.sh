@@ -1,5 +1,5 @@
 #!/usr/bin/env bash
-# Installs what is missing, builds into build/, and runs the demo or the tests.
+# Installs what is missing, builds into build/, and runs the demo or the tests, or builds the wheel.
 set -euo pipefail
 cd "$(dirname "$0")"
 
@@ -12,6 +12,7 @@ test_packages=(
   llvm-22-tools libgtest-dev libgmock-dev libmpfr-dev libgmp-dev python3-numpy
   python3-onnx libonnx-testdata libclang-rt-22-dev gcc
 )
+python_test_packages=(nanobind numpy ml_dtypes jax flatbuffers onnx onnxruntime)
 
 usage() {
   cat <<END
@@ -20,6 +21,7 @@ usage: ./pleat.sh COMMAND
   demo    fold, compile and run a JAX program, and catch an overflow
   test    build everything and run the tests
   build   build the programs, into build/bin/
+  wheel   build the Python package for \$PYTHON (default: python3), into dist/
 
 On Debian 12 it first installs the packages that are missing. Elsewhere, set
 MLIR_DIR to the folder of MLIR 22's MLIRConfig.cmake.
@@ -47,10 +49,14 @@ install_missing() {
 
 # set_up BUILD_TESTS PACKAGE...
 set_up() {
-  local options=("-DPLEAT_BUILD_TESTS=$1") log
+  local options=("-DPLEAT_BUILD_TESTS=$1" "-DPLEAT_BUILD_PYTHON=$1") builds_tests=$1 log
   shift
   if is_debian_12; then
     install_missing "$@"
+  fi
+  if [[ $builds_tests == ON ]]; then
+    scripts/python-env.sh build/python-env "${python_test_packages[@]}"
+    options+=("-DPython_EXECUTABLE=$PWD/build/python-env/bin/python")
   fi
   if [[ -n ${MLIR_DIR:-} ]]; then
     options+=("-DMLIR_DIR=$MLIR_DIR")
@@ -80,6 +86,12 @@ test)
 build)
   set_up OFF "${build_packages[@]}"
   cmake --build --preset release
+  ;;
+wheel)
+  if is_debian_12; then
+    install_missing "${build_packages[@]}" python3-dev
+  fi
+  scripts/wheel.sh ${CI:+--config-settings=cmake.define.PLEAT_WERROR=ON}
   ;;
 install-packages)
   shift

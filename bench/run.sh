@@ -9,14 +9,7 @@ peers=${PEERS:-$PWD/build/peers}
 
 ./pleat.sh build
 cmake --build --preset release --target pleat-time-fold
-if [[ ! -x $peers/bin/python ]]; then
-  if command -v micromamba >/dev/null; then
-    micromamba create -q -y -p "$peers" -c conda-forge python=3.12 matplotlib-base "${packages[@]}"
-  else
-    python3 -m venv "$peers"
-    "$peers/bin/pip" install -q matplotlib "${packages[@]}"
-  fi
-fi
+[[ -n ${PEERS:-} ]] || scripts/python-env.sh "$peers" matplotlib "${packages[@]}"
 "$peers/bin/python" bench/compare.py "$@"
 if [[ " $* " != *" --only"* ]]; then
   "$peers/bin/python" bench/onnx_fold.py test/onnx/Inputs/*.onnx

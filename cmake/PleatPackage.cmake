@@ -12,7 +12,10 @@ foreach(target PleatEval PleatC)
   target_include_directories(${target} INTERFACE
     $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/include>)
 endforeach()
-foreach(name Eval Api Mlir Opt C Plugin)
+if(PLEAT_BUILD_ONNX)
+  set(onnx_set Onnx)
+endif()
+foreach(name Eval Api Mlir Opt C Plugin ${onnx_set})
   add_library(Pleat::${name} ALIAS Pleat${name})
   set_target_properties(Pleat${name} PROPERTIES EXPORT_NAME ${name})
 endforeach()
@@ -40,12 +43,14 @@ set(package_dir ${CMAKE_INSTALL_LIBDIR}/cmake/Pleat)
 
 # Each set has dependencies of its own, which only its users need.
 set(Eval_targets PleatEval PleatSemantics)
-set(Mlir_targets PleatApi PleatCodegen PleatDialect PleatMlir PleatPasses)
+set(Mlir_targets PleatApi PleatCodegen PleatDialect PleatMlir PleatObject
+  PleatPasses)
 set(Opt_targets PleatCKernels PleatDiagnostics PleatKernelLibraries PleatOpt
   PleatToolSupport)
+set(Onnx_targets PleatOnnx)
 set(C_targets PleatC)
 set(Tools_targets ${programs} PleatPlugin)
-foreach(set Eval Mlir Opt C Tools)
+foreach(set Eval Mlir Opt C Tools ${onnx_set})
   install(TARGETS ${${set}_targets} EXPORT Pleat${set}Targets
     LIBRARY DESTINATION ${CMAKE_INSTALL_LIBDIR}
     INCLUDES DESTINATION ${CMAKE_INSTALL_INCLUDEDIR})

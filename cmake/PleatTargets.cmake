@@ -51,12 +51,55 @@ target_precompile_headers(PleatMlirHeaders PRIVATE
   ${PROJECT_SOURCE_DIR}/cmake/MlirHeaders.h)
 target_link_libraries(PleatMlirHeaders PRIVATE absl::statusor fmt::fmt)
 
+# Whether the program or the shared library that is being linked uses LLVM's own
+# shared libraries.
+set(pleat_shares_llvm "$<NOT:$<BOOL:$<TARGET_PROPERTY:PLEAT_EMBEDS_LLVM>>>")
+
+# Pleat and some of MLIR's passes initialize all of LLVM's backends, which would link
+# 70 MB of code that no supported target needs. Empty initializers keep that out.
+function(pleat_omit_other_backends target)
+  set(others ${LLVM_TARGETS_TO_BUILD})
+  list(REMOVE_ITEM others AArch64 ARM WebAssembly X86)
+  set(initializers "")
+  foreach(backend IN LISTS others)
+    foreach(part AsmParser AsmPrinter Target TargetInfo TargetMC)
+      string(APPEND initializers
+        "__attribute__((weak)) void LLVMInitialize${backend}${part}(void) {}\n")
+    endforeach()
+  endforeach()
+  set(source ${CMAKE_CURRENT_BINARY_DIR}/${target}OtherBackends.c)
+  file(CONFIGURE OUTPUT ${source} CONTENT "${initializers}")
+  target_sources(${target} PRIVATE ${source})
+  set_source_files_properties(${source} PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
+endfunction()
+
+# Links a private MLIR and LLVM into a shared library. libMLIR's symbols carry no
+# version, so in a program that has another MLIR or LLVM, the shared libraries would
+# call into that one.
+function(pleat_embed_llvm target)
+  file(GLOB archives
+    ${LLVM_LIBRARY_DIR}/libMLIR*.a ${LLVM_LIBRARY_DIR}/libLLVM*.a)
+  find_library(PLEAT_ZLIB NAMES z libz.so.1 REQUIRED)
+  find_library(PLEAT_ZSTD NAMES zstd libzstd.so.1 REQUIRED)
+  set_target_properties(${target} PROPERTIES PLEAT_EMBEDS_LLVM ON)
+  list(JOIN archives "," archives)
+  target_link_libraries(${target} PRIVATE
+    $<BUILD_INTERFACE:$<LINK_GROUP:RESCAN,${archives}>> ${PLEAT_ZLIB} ${PLEAT_ZSTD})
+  target_link_options(${target} PRIVATE LINKER:--strip-all)
+  pleat_omit_other_backends(${target})
+endfunction()
+
+function(pleat_export_only target version_script)
+  target_link_options(${target} PRIVATE
+    LINKER:--version-script=${version_script} LINKER:-Bsymbolic
+    LINKER:--gc-sections LINKER:--as-needed)
+  set_target_properties(${target} PROPERTIES LINK_DEPENDS ${version_script})
+endfunction()
+
 function(pleat_use_mlir target)
-  # A target with the property PLEAT_EMBEDS_LLVM links the archives instead.
-  set(is_shared "$<NOT:$<BOOL:$<TARGET_PROPERTY:PLEAT_EMBEDS_LLVM>>>")
   foreach(library MLIR LLVM)
     target_link_libraries(${target} PUBLIC
-      $<BUILD_INTERFACE:$<${is_shared}:${library}>>
+      $<BUILD_INTERFACE:$<${pleat_shares_llvm}:${library}>>
       $<INSTALL_INTERFACE:Pleat::lib${library}>)
   endforeach()
   add_dependencies(${target} PleatGeneratedHeaders)

@@ -32,3 +32,5 @@ config.substitutions.append(("%capped", "" if config.sanitize else f"prlimit --a
 config.environment["PLEAT_SANITIZE"] = config.sanitize
 for name in ("ASAN_OPTIONS", "TSAN_OPTIONS"):
     config.environment[name] = os.environ.get(name, "")
+if os.path.exists(os.path.join(config.binary_dir, "bin", "pleat-onnx")):
+    config.available_features.add("onnx")

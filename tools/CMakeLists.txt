@@ -1,4 +1,4 @@
-set(llvm $<BUILD_INTERFACE:LLVM> $<INSTALL_INTERFACE:Pleat::libLLVM>)
+set(llvm $<BUILD_INTERFACE:$<${pleat_shares_llvm}:LLVM>> $<INSTALL_INTERFACE:Pleat::libLLVM>)
 
 pleat_library(PleatToolSupport
   SOURCES
@@ -12,7 +12,7 @@ target_compile_definitions(PleatToolSupport PRIVATE
 
 pleat_library(PleatArrays
   SOURCES support/Literals.cpp support/Npy.cpp
-  LINK PleatEval LLVM)
+  LINK PleatEval ${llvm})
 
 pleat_library(PleatDiagnostics MLIR
   SOURCES support/Diagnostics.cpp
@@ -30,9 +30,10 @@ pleat_library(PleatKernelLibraries
 target_link_options(PleatKernelLibraries INTERFACE
   "LINKER:--export-dynamic-symbol=pleat*")
 
-pleat_program(pleat-run MLIR
-  SOURCES pleat-run.cpp
+pleat_library(PleatRunMain MLIR
+  SOURCES programs/Run.cpp
   LINK PleatArrays PleatCodegen PleatKernelLibraries PleatInputModule)
+pleat_program(pleat-run SOURCES pleat-run.cpp LINK PleatRunMain)
 
 # All of pleat-opt but its `main`, so that a frontend can build its own.
 pleat_library(PleatOpt MLIR
@@ -43,14 +44,16 @@ pleat_program(pleat-opt MLIR
   SOURCES pleat-opt.cpp
   LINK PleatOpt)
 
-pleat_program(pleat-compile MLIR
-  SOURCES pleat-compile.cpp
+pleat_library(PleatCompileMain MLIR
+  SOURCES programs/Compile.cpp
   LINK PleatObject PleatInputModule)
+pleat_program(pleat-compile SOURCES pleat-compile.cpp LINK PleatCompileMain)
 
 if(PLEAT_BUILD_ONNX)
-  pleat_program(pleat-onnx
-    SOURCES pleat-onnx.cpp
+  pleat_library(PleatOnnxMain
+    SOURCES programs/Onnx.cpp
     LINK PleatOnnx PleatToolSupport)
+  pleat_program(pleat-onnx SOURCES pleat-onnx.cpp LINK PleatOnnxMain)
 endif()
 
 add_library(PleatPlugin MODULE Plugin.cpp)

@@ -13,7 +13,7 @@ namespace pleat {
 std::string_view version();
 
 /// Each kind of fault has a status code of its own. Every other error is an
-/// `InvalidArgument`.
+/// `InvalidArgument`, but for the `Cancelled` of Interrupt.h.
 absl::StatusCode codeOf(FaultKind kind);
 std::optional<FaultKind> faultOf(const absl::Status &status);
 

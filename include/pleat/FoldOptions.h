@@ -42,6 +42,14 @@ struct FoldOptions {
   int64_t maxSteps = int64_t{1} << 24;
 };
 
+/// What folding in place can report, beyond what folding does.
+struct InPlaceOptions {
+  /// Warn of signed wrap-around that the source allows.
+  bool warnOnWrap = false;
+  /// Emit a remark that counts the ops folded and left, and the constant bytes.
+  bool summary = false;
+};
+
 } // namespace pleat
 
 #endif // PLEAT_FOLDOPTIONS_H

@@ -40,14 +40,6 @@ std::unique_ptr<mlir::Pass> createInlinePass();
 std::unique_ptr<mlir::Pass> createSimplifyPass();
 std::unique_ptr<mlir::Pass> createTabulatePass();
 
-/// What folding in place can report, beyond what folding does.
-struct InPlaceOptions {
-  /// Warn of signed wrap-around that the source allows.
-  bool warnOnWrap = false;
-  /// Emit a remark that counts the ops folded and left, and the constant bytes.
-  bool summary = false;
-};
-
 std::unique_ptr<mlir::Pass>
 createFoldInPlacePass(const FoldOptions &options = {},
                       const InPlaceOptions &extras = {});

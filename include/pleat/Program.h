@@ -4,6 +4,7 @@
 
 #include "pleat/Context.h"
 #include "pleat/FoldOptions.h"
+#include "pleat/Object.h"
 #include "pleat/OverflowCheckOptions.h"
 
 #include <iosfwd>
@@ -25,6 +26,12 @@ struct CallOptions {
   void *userData = nullptr;
   /// Receives a fault, with its location apart from its message.
   Diagnostic *fault = nullptr;
+};
+
+struct CompileOptions {
+  /// Lets an `InterruptScope` stop a call of the function. That adds a step to
+  /// each trip of a loop that is not on tensors.
+  bool isInterruptible = false;
 };
 
 /// Machine code. It outlives its program and its context, and many threads may
@@ -65,6 +72,19 @@ struct FoldOutcome {
   std::string reason;
 };
 
+/// A signed op that is not proved safe.
+struct OverflowFinding {
+  /// The first `kMaxMessages` have notes, on the inputs that matter.
+  Diagnostic diagnostic;
+  /// That is only because nothing bounds an input.
+  bool isUnbounded = false;
+};
+
+struct OverflowReport {
+  std::vector<OverflowFinding> findings;
+  OverflowCounts counts;
+};
+
 /// A module of MLIR: parsed, or from a `GraphBuilder`.
 class Program {
 public:
@@ -81,6 +101,11 @@ public:
   /// was built. The program is still valid after an error.
   absl::Status fold(const FoldOptions &options = {});
 
+  /// Folds the ops of any mapped dialect, and then Pleat's own, each to its own
+  /// dialect's constants. Afterwards `outcomeOf` fails.
+  absl::Status foldInPlace(const FoldOptions &options = {},
+                           const InPlaceOptions &extras = {});
+
   /// The whole default pipeline: imports foreign ops, inlines, folds, applies
   /// identities and tabulates. Afterwards `outcomeOf` fails.
   absl::Status optimize(const FoldOptions &options = {});
@@ -88,6 +113,10 @@ public:
   /// Tells the context's `onDiagnostic` of each signed op that may overflow,
   /// and then sums up in a remark. It changes nothing.
   absl::Status checkOverflow(const OverflowCheckOptions &options = {}) const;
+
+  /// The same report as data, of which the callback hears nothing.
+  [[nodiscard]] absl::StatusOr<OverflowReport>
+  overflowReport(const OverflowCheckOptions &options = {}) const;
 
   /// `value` must come from the builder that made this program.
   [[nodiscard]] absl::StatusOr<FoldOutcome> outcomeOf(const Value &value) const;
@@ -107,7 +136,12 @@ public:
   /// Compiles a public function for this machine, as it stands: call `optimize`
   /// first.
   [[nodiscard]] absl::StatusOr<CompiledFunction>
-  compile(std::string_view function = "main") const;
+  compile(std::string_view function = "main",
+          const CompileOptions &options = {}) const;
+
+  /// Compiles all public functions as they stand, as `pleat-compile` does.
+  [[nodiscard]] absl::StatusOr<Object>
+  compileObject(const ObjectOptions &options = {}) const;
 
 private:
   friend class GraphBuilder;

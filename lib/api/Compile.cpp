@@ -2,6 +2,7 @@
 #include "api/ProgramState.h"
 #include "codegen/Executable.h"
 #include "eval/Interop.h"
+#include "pleat/Interrupt.h"
 #include "semantics/Errors.h"
 
 #include "mlir/Dialect/Func/IR/FuncOps.h"
@@ -63,7 +64,8 @@ absl::Status checkBuffer(size_t index, const std::vector<OutputBuffer> &buffers,
 } // namespace
 
 absl::StatusOr<CompiledFunction>
-Program::compile(std::string_view function) const {
+Program::compile(std::string_view function,
+                 const CompileOptions &options) const {
   llvm::StringRef name = function;
   mlir::OwningOpRef<mlir::ModuleOp> module = state->visibleModule();
   auto entry = module->lookupSymbol<mlir::func::FuncOp>(name);
@@ -74,8 +76,8 @@ Program::compile(std::string_view function) const {
       other.setPrivate();
 
   DiagnosticScope scope(*state->context);
-  std::unique_ptr<Executable> executable =
-      Executable::compile(*module, {state->context->options.threads});
+  std::unique_ptr<Executable> executable = Executable::compile(
+      *module, {state->context->options.threads, options.isInterruptible});
   PLEAT_TRY(scope.statusOf(mlir::success(executable != nullptr)));
   const Executable::Function *code = executable->find(name);
   return CompiledFunction(std::make_shared<CompiledFunction::State>(
@@ -126,8 +128,10 @@ CompiledFunction::call(absl::Span<const Tensor> arguments,
         std::min<size_t>(buffer.bytes, INT64_MAX) / sizeOf(specs[i].type);
   }
 
-  if (std::optional<FaultSite> site = state->executable->call(
-          *state->function, passed, results, options.userData)) {
+  std::optional<FaultSite> site = state->executable->call(
+      *state->function, passed, results, options.userData);
+  PLEAT_TRY(checkInterrupt());
+  if (site) {
     Diagnostic fault{Severity::Error,
                      {site->file, site->line, site->column},
                      site->message,

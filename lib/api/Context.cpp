@@ -3,6 +3,7 @@
 #include "eval/Interop.h"
 #include "passes/support/Reporter.h"
 #include "pleat/InputDialects.h"
+#include "pleat/Interrupt.h"
 #include "semantics/Errors.h"
 
 #include "mlir/Dialect/Func/IR/FuncOps.h"
@@ -10,16 +11,6 @@
 
 namespace pleat {
 namespace {
-
-SourceLocation fromLocation(mlir::Location location) {
-  SourceLocation source;
-  if (auto place = location->findInstanceOf<mlir::FileLineColRange>())
-    source = {place.getFilename().str(), place.getStartLine(),
-              place.getStartColumn()};
-  if (auto named = location->findInstanceOf<mlir::NameLoc>())
-    source.name = named.getName().str();
-  return source;
-}
 
 Diagnostic fromDiagnostic(mlir::Diagnostic &diagnostic) {
   Diagnostic converted{Severity::Remark, fromLocation(diagnostic.getLocation()),
@@ -62,6 +53,16 @@ absl::Status toStatus(const Diagnostic &diagnostic) {
   std::string text = prefixOf(diagnostic.location) + diagnostic.message;
   return diagnostic.fault ? faultStatus(*diagnostic.fault, text)
                           : absl::InvalidArgumentError(text);
+}
+
+SourceLocation fromLocation(mlir::Location location) {
+  SourceLocation source;
+  if (auto place = location->findInstanceOf<mlir::FileLineColRange>())
+    source = {place.getFilename().str(), place.getStartLine(),
+              place.getStartColumn()};
+  if (auto named = location->findInstanceOf<mlir::NameLoc>())
+    source.name = named.getName().str();
+  return source;
 }
 
 mlir::Location toLocation(mlir::MLIRContext *context,
@@ -112,6 +113,7 @@ DiagnosticScope::DiagnosticScope(detail::ContextState &state, Filter filter)
       }) {}
 
 absl::Status DiagnosticScope::statusOf(mlir::LogicalResult result) const {
+  PLEAT_TRY(checkInterrupt());
   if (mlir::succeeded(result))
     return absl::OkStatus();
   return firstError.ok() ? invalid("a pass failed") : firstError;

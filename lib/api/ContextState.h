@@ -28,6 +28,7 @@ public:
 /// The message begins with the location, if there is one.
 absl::Status toStatus(const Diagnostic &diagnostic);
 
+SourceLocation fromLocation(mlir::Location location);
 mlir::Location toLocation(mlir::MLIRContext *context,
                           const SourceLocation &location);
 
@@ -39,7 +40,7 @@ public:
 
   explicit DiagnosticScope(detail::ContextState &state, Filter filter = {});
 
-  /// The first error, if `result` is a failure.
+  /// The first error, if `result` is a failure. An interrupt comes before that.
   [[nodiscard]] absl::Status statusOf(mlir::LogicalResult result) const;
 
 private:

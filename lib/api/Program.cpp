@@ -4,6 +4,8 @@
 #include "eval/Interop.h"
 #include "passes/import/SourceText.h"
 #include "passes/import/stablehlo/BoolText.h"
+#include "passes/import/stablehlo/bytecode/Properties.h"
+#include "passes/ranges/CheckOverflow.h"
 #include "passes/support/Reporter.h"
 #include "pleat/GraphBuilder.h"
 #include "pleat/Passes.h"
@@ -206,18 +208,61 @@ absl::Status Program::fold(const FoldOptions &options) {
   return state->fold(options, /*isQuiet=*/false);
 }
 
-absl::Status Program::optimize(const FoldOptions &options) {
+absl::Status Program::State::transform(FoldOptions options,
+                                       AddPasses addPasses) {
   PLEAT_TRY(checkOptions(options));
-  if (state->standIn)
-    std::exchange(state->standIn, nullptr)->erase();
-  state->isOptimized = true;
+  if (standIn)
+    std::exchange(standIn, nullptr)->erase();
+  isOptimized = true;
   // A builder's blobs are shared with its other programs.
-  FoldOptions sharing = options;
-  sharing.releaseInputs = false;
+  options.releaseInputs = false;
+  DiagnosticScope scope(*context);
+  mlir::PassManager manager(&context->mlirContext);
+  addPasses(manager, options);
+  return scope.statusOf(manager.run(*module));
+}
+
+absl::Status Program::foldInPlace(const FoldOptions &options,
+                                  const InPlaceOptions &extras) {
+  bool hasOwnOps = false;
+  bool hasForeignOps = false;
+  state->module->walk([&](mlir::Operation *op) {
+    llvm::StringRef dialect = op->getName().getDialectNamespace();
+    hasOwnOps |= dialect == "pleat";
+    hasForeignOps |=
+        !llvm::is_contained({"builtin", "func", "pleat", "scf"}, dialect);
+  });
+  return state->transform(
+      options, [&](mlir::OpPassManager &manager, const FoldOptions &checked) {
+        manager.addPass(createPlacePropertiesPass(OutputForm::Text));
+        if (hasForeignOps)
+          manager.addPass(createFoldInPlacePass(checked, extras));
+        if (hasOwnOps)
+          manager.addPass(createFoldPass(checked));
+      });
+}
+
+absl::Status Program::optimize(const FoldOptions &options) {
+  return state->transform(options, buildOptimizePipeline);
+}
+
+absl::StatusOr<OverflowReport>
+Program::overflowReport(const OverflowCheckOptions &options) const {
   DiagnosticScope scope(*state->context);
+  OverflowList list;
   mlir::PassManager manager(&state->context->mlirContext);
-  buildOptimizePipeline(manager, sharing);
-  return scope.statusOf(manager.run(*state->module));
+  manager.addPass(createListOverflowsPass(options, list));
+  PLEAT_TRY(scope.statusOf(manager.run(*state->module)));
+  OverflowReport report{.counts = list.counts};
+  for (const ListedOverflow &op : list.ops) {
+    Diagnostic diagnostic{Severity::Warning, fromLocation(op.location),
+                          op.message, FaultKind::Overflow};
+    for (const Note &note : op.notes)
+      diagnostic.notes.push_back(
+          {Severity::Note, fromLocation(note.location), note.message});
+    report.findings.push_back({diagnostic, op.isUnbounded});
+  }
+  return report;
 }
 
 absl::Status Program::checkOverflow(const OverflowCheckOptions &options) const {

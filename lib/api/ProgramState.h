@@ -6,6 +6,7 @@
 #include "pleat/Program.h"
 
 #include "mlir/IR/BuiltinOps.h"
+#include "mlir/Pass/PassManager.h"
 
 namespace pleat {
 
@@ -41,6 +42,11 @@ struct Program::State {
 
   /// `isQuiet` keeps the diagnostics from the callback.
   absl::Status fold(FoldOptions options, bool isQuiet);
+
+  /// Runs passes after which the builder's values cannot be found.
+  using AddPasses =
+      llvm::function_ref<void(mlir::OpPassManager &, const FoldOptions &)>;
+  absl::Status transform(FoldOptions options, AddPasses addPasses);
 
   /// The value, if it is a constant, perhaps behind casts.
   absl::StatusOr<std::optional<Tensor>> read(mlir::Value value) const;

@@ -4,13 +4,15 @@ pleat_library(PleatCodegen MLIR
     CustomCalls.cpp
     Executable.cpp
     Optimize.cpp
+    Polls.cpp
+    RunningCall.cpp
     Streaming.cpp
     ThreadPool.cpp
     Translate.cpp
-  LINK PleatPasses TBB::tbb ${CMAKE_DL_LIBS})
+  LINK PleatPasses absl::flat_hash_set TBB::tbb ${CMAKE_DL_LIBS})
 
 # These use LLVM's namespace, and the others MLIR's.
-set_source_files_properties(Avx512.cpp Optimize.cpp Streaming.cpp
+set_source_files_properties(Avx512.cpp Optimize.cpp Polls.cpp Streaming.cpp
   PROPERTIES UNITY_GROUP llvm)
 
 add_subdirectory(object)

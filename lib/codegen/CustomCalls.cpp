@@ -1,5 +1,6 @@
 #include "codegen/CustomCalls.h"
 
+#include "codegen/RunningCall.h"
 #include "dialect/Custom.h"
 #include "eval/Interop.h"
 #include "eval/Memory.h"
@@ -20,11 +21,11 @@ struct OutputSlot {
     auto *address = reinterpret_cast<void *>(words[0]);
     if (spec.isStatic())
       return address;
-    void *memory = allocateTensor(bytes);
+    void *memory = RunningCall::allocate(bytes);
     if (!memory)
       return nullptr;
     auto *memref = static_cast<StridedMemRefType<char, 1> *>(address);
-    std::free(memref->basePtr);
+    RunningCall::release(memref->basePtr);
     memref->basePtr = memref->data = static_cast<char *>(memory);
     memref->sizes[0] = bytes / sizeOf(spec.type);
     return memory;

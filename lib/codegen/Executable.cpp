@@ -2,6 +2,8 @@
 
 #include "codegen/Avx512.h"
 #include "codegen/CustomCalls.h"
+#include "codegen/Polls.h"
+#include "codegen/RunningCall.h"
 #include "codegen/ThreadPool.h"
 #include "codegen/Translate.h"
 #include "dialect/Constants.h"
@@ -9,6 +11,7 @@
 #include "eval/kernels/FloatMode.h"
 #include "passes/lower/CustomAbi.h"
 #include "pleat/Eval.h"
+#include "pleat/Interrupt.h"
 #include "semantics/Errors.h"
 #include "semantics/Faults.h"
 #include "semantics/machines/Sleef.h"
@@ -29,6 +32,7 @@ namespace {
 
 constexpr llvm::StringLiteral kRunner = "pleat.run_tasks";
 constexpr llvm::StringLiteral kPool = "pleat.pool";
+constexpr llvm::StringLiteral kPoll = "pleat.poll";
 
 /// A larger constant is read where it is, instead of going through LLVM.
 constexpr int64_t kMaxEmbeddedBytes = 4096;
@@ -98,7 +102,8 @@ bool reserve(Result &result, const ValueType &type) {
 } // namespace
 
 struct Executable::State {
-  explicit State(int threads) : pool(threads) {}
+  explicit State(const JitOptions &options)
+      : isInterruptible(options.isInterruptible), pool(options.threads) {}
 
   llvm::Error load(mlir::ModuleOp module);
   void takeLargeConstants(mlir::ModuleOp lowered);
@@ -107,6 +112,7 @@ struct Executable::State {
                                            llvm::JITSymbolFlags::Exported};
   }
 
+  bool isInterruptible;
   ThreadPool pool;
   std::vector<std::shared_ptr<void>> constants;
   std::vector<FaultSite> faultSites;
@@ -184,20 +190,31 @@ llvm::Error Executable::State::load(mlir::ModuleOp module) {
   };
   for (auto [i, entry] : llvm::enumerate(translation->entries))
     addEntry(*entry.function, symbolOf(i));
-  if (pool.size() > 1)
-    for (auto [kernel, work] : translation->kernels)
+  std::vector<std::string> kernelNames;
+  for (auto [kernel, work] : translation->kernels) {
+    kernelNames.push_back(kernel->getName().str());
+    if (pool.size() > 1 || isInterruptible)
       distribute(*kernel, work, kRunner,
                  ir.getOrInsertGlobal(kPool, llvm::Type::getInt8Ty(context)));
+  }
   optimize(ir, **target, Avx512::Allow);
+  if (isInterruptible)
+    insertPolls(ir, kernelNames, kPoll);
   auto object = compileGuarded(ir, **target);
   if (!object)
     return object.takeError();
+  if (isInterrupted())
+    return llvm::createStringError("");
 
-  bind(kRunner, reinterpret_cast<void *>(ThreadPool::run));
+  bind(kRunner, reinterpret_cast<void *>(isInterruptible ? RunningCall::runTasks
+                                                         : ThreadPool::run));
+  bind(kPoll, reinterpret_cast<void *>(RunningCall::poll));
   bind(kPool, &pool);
   bind(kCallCustom, reinterpret_cast<void *>(callCustom));
-  bind("malloc", reinterpret_cast<void *>(allocateTensor));
-  bind("free", reinterpret_cast<void *>(std::free));
+  bind("malloc", reinterpret_cast<void *>(
+                     isInterruptible ? RunningCall::allocate : allocateTensor));
+  bind("free", reinterpret_cast<void *>(isInterruptible ? RunningCall::release
+                                                        : std::free));
   orc::JITDylib &library = jit->getMainJITDylib();
   // A host that loaded Pleat privately has not made SLEEF's symbols global.
   if (Dl_info sleefFile;
@@ -228,12 +245,12 @@ Executable::~Executable() = default;
 std::unique_ptr<Executable> Executable::compile(mlir::ModuleOp module,
                                                 const JitOptions &options) {
   std::unique_ptr<Executable> executable(new Executable);
-  State &state =
-      *(executable->state = std::make_unique<State>(options.threads));
+  State &state = *(executable->state = std::make_unique<State>(options));
   llvm::Error error = state.load(module);
   if (!error)
     return executable;
-  // An empty message stands for a diagnostic that has been emitted.
+  // An empty message stands for a diagnostic that has been emitted, or for an
+  // interrupt.
   if (std::string message = llvm::toString(std::move(error)); !message.empty())
     mlir::emitError(module.getLoc(), "cannot load the compiled code: ")
         << (state.linkErrors.empty() ? message : state.linkErrors);
@@ -280,7 +297,10 @@ std::optional<FaultSite> Executable::call(const Function &function,
   slots.resize(std::max(slots.size(), resultSlots));
   {
     DefaultFloatMode mode;
-    function.entry(slots.data());
+    if (!state->isInterruptible)
+      function.entry(slots.data());
+    else if (!RunningCall::run(function.entry, slots.data()))
+      return std::nullopt;
   }
 
   const uint64_t *slot = slots.data();

@@ -26,6 +26,8 @@ struct Result {
 struct JitOptions {
   /// The threads that a large loop may use; 0 means one for each core.
   int threads = 0;
+  /// The code polls, so that an `InterruptScope` can stop it.
+  bool isInterruptible = false;
 };
 
 /// It needs neither the module nor its context once it is made, and many
@@ -49,7 +51,7 @@ public:
   /// The arguments must have passed `checkArgument`, and `results` has one
   /// entry for each result. After a fault their contents are unspecified, and
   /// the site comes back with the holes of its message filled. `userData` is
-  /// for the custom kernels.
+  /// for the custom kernels. An interrupted call gives no site, and no results.
   std::optional<FaultSite> call(const Function &function,
                                 std::span<const Argument> arguments,
                                 std::span<Result> results,

@@ -2,11 +2,13 @@
 
 #include "codegen/Avx512.h"
 #include "codegen/Streaming.h"
+#include "pleat/Interrupt.h"
 
 #include "llvm/Analysis/LoopInfo.h"
 #include "llvm/Analysis/TargetTransformInfo.h"
 #include "llvm/IR/Dominators.h"
 #include "llvm/IR/IRBuilder.h"
+#include "llvm/IR/OptBisect.h"
 #include "llvm/IR/VFABIDemangler.h"
 #include "llvm/MC/MCSubtargetInfo.h"
 #include "llvm/Passes/PassBuilder.h"
@@ -58,6 +60,14 @@ void interleaveLoops(Function &function, const TargetMachine &target) {
       addStringMetadataToLoop(loop, "llvm.loop.interleave.count", count);
   }
 }
+
+/// After an interrupt, the code generator skips all that it can.
+struct InterruptGate final : OptPassGate {
+  [[nodiscard]] bool isEnabled() const override { return true; }
+  [[nodiscard]] bool shouldRunPass(StringRef, StringRef) const override {
+    return !isInterrupted();
+  }
+};
 
 struct VectorVariant {
   unsigned lanes;
@@ -164,6 +174,8 @@ void distribute(Function &kernel, int64_t workPerTask, StringRef runner,
 }
 
 void optimize(Module &module, TargetMachine &target, Avx512 avx512) {
+  static InterruptGate gate;
+  module.getContext().setOptPassGate(gate);
   declareSleefVariants(module, target);
   for (Function &function : module) {
     if (!function.isDeclaration()) {
@@ -181,7 +193,11 @@ void optimize(Module &module, TargetMachine &target, Avx512 avx512) {
   FunctionAnalysisManager functions;
   CGSCCAnalysisManager callGraphs;
   ModuleAnalysisManager modules;
-  PassBuilder builder(&target);
+  PassInstrumentationCallbacks callbacks;
+  callbacks.registerShouldRunOptionalPassCallback(
+      [](StringRef, const Any &) { return !isInterrupted(); });
+  PassBuilder builder(&target, PipelineTuningOptions(), std::nullopt,
+                      &callbacks);
   builder.registerModuleAnalyses(modules);
   builder.registerCGSCCAnalyses(callGraphs);
   builder.registerFunctionAnalyses(functions);

@@ -2,6 +2,7 @@
 
 #include "codegen/Streaming.h"
 #include "passes/support/DeadOps.h"
+#include "pleat/Interrupt.h"
 #include "pleat/Passes.h"
 
 #include "mlir/Dialect/Func/IR/FuncOps.h"
@@ -36,7 +37,7 @@ void renameFunctions(ModuleOp module) {
 LogicalResult run(std::unique_ptr<Pass> pass, ModuleOp module) {
   PassManager manager(module.getContext());
   manager.addPass(std::move(pass));
-  return manager.run(module);
+  return isInterrupted() ? failure() : manager.run(module);
 }
 
 } // namespace

@@ -3,6 +3,7 @@ pleat_library(PleatEval
     CustomKernel.cpp
     Eval.cpp
     Identities.cpp
+    Interrupt.cpp
     Literals.cpp
     Memory.cpp
     Tensor.cpp

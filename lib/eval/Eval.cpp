@@ -4,6 +4,7 @@
 #include "eval/graph/Evaluator.h"
 #include "eval/kernels/Direct.h"
 #include "eval/kernels/FloatMode.h"
+#include "pleat/Interrupt.h"
 #include "semantics/Errors.h"
 
 namespace pleat {
@@ -108,6 +109,7 @@ absl::StatusOr<Tensor> evaluateTensors(OpKind op,
   Evaluator evaluator(graph);
   evaluator.evaluateCheapNodes();
   evaluator.evaluate(result);
+  PLEAT_TRY(checkInterrupt());
   if (graph[result].isKnown())
     return toTensor(graph[result].value());
   for (const auto &[node, finding] : evaluator.findings)

@@ -1,4 +1,3 @@
-#include "onnx/Onnx.h"
 #include "onnx/Prepare.h"
 #include "onnx/file/Edits.h"
 #include "onnx/file/Write.h"
@@ -6,6 +5,8 @@
 #include "onnx/fold/Rewrite.h"
 #include "onnx/graph/Cut.h"
 #include "onnx/optimize/Optimizer.h"
+#include "pleat/Interrupt.h"
+#include "pleat/Onnx.h"
 
 namespace pleat::onnx {
 namespace {
@@ -34,7 +35,7 @@ OpCounts countOps(const proto::ModelProto &model) {
 
 } // namespace
 
-absl::StatusOr<Summary> foldModel(const std::string &input,
+absl::StatusOr<Summary> foldModel(const ModelSource &input,
                                   const std::string &output,
                                   const ModelOptions &options,
                                   const Host &host) {
@@ -53,6 +54,7 @@ absl::StatusOr<Summary> foldModel(const std::string &input,
                ? Optimizer(graph, constants, analysis, reporter, options).run()
                : analysis.run());
   plan(scopes, constants, reporter, options.fold);
+  ONNX_CHECK(checkInterrupt());
   for (Scope *scope : scopes)
     rewrite(*model, *scope, constants, shapes);
   if (!options.outputs.empty())
@@ -61,7 +63,9 @@ absl::StatusOr<Summary> foldModel(const std::string &input,
     stripMetadata(*model->message);
 
   summary.opsAfter = countOps(*model->message);
-  ONNX_CHECK(writeModel(*model, output, host, summary));
+  absl::Status status = writeModel(*model, output, host, summary);
+  ONNX_CHECK(checkInterrupt());
+  ONNX_CHECK(status);
   return summary;
 }
 

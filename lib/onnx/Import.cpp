@@ -1,9 +1,9 @@
 // Writes a graph as the dialect's ops, from the translations that folding uses.
-#include "onnx/Onnx.h"
 #include "onnx/Prepare.h"
 #include "onnx/file/Model.h"
 #include "onnx/fold/Analysis.h"
 #include "pleat/GraphBuilder.h"
+#include "pleat/Onnx.h"
 
 #include <absl/strings/strip.h>
 
@@ -108,7 +108,7 @@ private:
 
 } // namespace
 
-absl::StatusOr<std::string> importModel(const std::string &input,
+absl::StatusOr<std::string> importModel(const ModelSource &input,
                                         const ModelOptions &given,
                                         const Host &host) {
   ONNX_LET(model, Model::read(input));

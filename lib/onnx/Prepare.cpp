@@ -10,6 +10,22 @@
 namespace pleat::onnx {
 namespace {
 
+absl::Status checkSigns(const ModelOptions &options) {
+  const FoldOptions &fold = options.fold;
+  if (fold.maxGrowth < 0 || fold.maxTotalGrowth < 0 || fold.maxSteps < 0)
+    return malformed("a limit in the fold options is negative");
+  for (const auto &[name, extent] : options.namedExtents)
+    if (extent < 0)
+      return malformed("the extent '{}' is negative", name);
+  auto isNegative = [](int64_t extent) {
+    return extent < 0 && extent != kDynamic;
+  };
+  for (const auto &[name, shape] : options.shapes.inputs)
+    if (std::ranges::any_of(shape, isNegative))
+      return malformed("an extent of the input '{}' is negative", name);
+  return absl::OkStatus();
+}
+
 absl::Status checkNames(const proto::GraphProto &graph,
                         const NamedExtents &extents) {
   std::set<std::string> names;
@@ -62,6 +78,7 @@ std::set<std::string> inputNames(const proto::GraphProto &graph) {
 absl::StatusOr<ShapeOptions> prepare(Model &model,
                                      const ModelOptions &options) {
   const proto::GraphProto &graph = model.message->graph();
+  ONNX_CHECK(checkSigns(options));
   if (options.freezesInitializers)
     freezeInitializers(*model.message);
 

@@ -1,7 +1,8 @@
 // Making and passing on an `absl::Status`.
 //
-// A status code other than `InvalidArgument` always names a fault. Any other
-// reason for an error is the status's typed payload, a `Cause`.
+// A status code other than `InvalidArgument` and `Cancelled` always names a
+// fault. Any other reason for an error is the status's typed payload, a
+// `Cause`.
 #ifndef PLEAT_SEMANTICS_ERRORS_H
 #define PLEAT_SEMANTICS_ERRORS_H
 

@@ -210,12 +210,14 @@ private:
 
   void reportFailure(Operation *place, const OpNotice &notice,
                      const OpRecord &record) override {
+    std::optional<FaultKind> fault;
+    if (notice.kind == Finding::Kind::Fault)
+      fault = notice.fault;
     // The op is well formed, and may never run with these shapes.
-    if (notice.kind == Finding::Kind::Fault &&
-        notice.fault == FaultKind::ShapeMismatch)
+    if (fault == FaultKind::ShapeMismatch)
       reportLeft(opOf(record.op), notice.message);
     else
-      reporter.undefined(place->getLoc(), notice.message);
+      reporter.undefined(place->getLoc(), notice.message, fault);
   }
 
   void reportLeft(Operation *op, const std::string &given) override {

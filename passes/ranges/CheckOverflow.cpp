@@ -3,6 +3,8 @@
 // It imports and inlines a copy of the module. Each op of the copy has the
 // number of its source op in its location, and the worst verdict on a source op
 // counts.
+#include "passes/ranges/CheckOverflow.h"
+
 #include "dialect/Declarations.h"
 #include "passes/import/Import.h"
 #include "passes/import/arith/Arith.h"
@@ -104,7 +106,7 @@ public:
   OverflowChecker(ModuleOp module, const OverflowCheckOptions &options)
       : module(module), copy(module.clone()), options(options) {}
 
-  LogicalResult run() {
+  FailureOr<OverflowList> run() {
     numberOps();
     warnOfUnknownDeclarations(module);
     expandDeclarations(*copy);
@@ -114,7 +116,7 @@ public:
     Guards guards(*copy, ForeignOps::Trusted);
     RangeAnalysis analysis(*copy, guards);
     judgeOps(analysis);
-    return report(analysis);
+    return list(analysis);
   }
 
 private:
@@ -198,12 +200,9 @@ private:
                         nameOf(type))};
   }
 
-  LogicalResult report(RangeAnalysis &analysis) {
-    FoldOptions severity{.onFault =
-                             options.asErrors ? OnFault::Error : OnFault::Warn};
-    Reporter reporter(module, severity);
+  OverflowList list(RangeAnalysis &analysis) {
+    OverflowList listed;
     std::map<Verdict, int64_t> counts;
-    int64_t listed = 0;
     Verdict least =
         options.listUnbounded ? Verdict::Unbounded : Verdict::MayOverflow;
     for (const SourceFinding &finding : findings) {
@@ -211,23 +210,14 @@ private:
       if (finding.verdict < least)
         continue;
       std::vector<Note> notes;
-      if (++listed <= kMaxMessages)
+      if (std::ssize(listed.ops) < kMaxMessages)
         notes = explainOverflow(finding.culprit, analysis);
-      reporter.lesserFault(finding.op->getLoc(), FaultKind::Overflow,
-                           finding.message, notes);
+      listed.ops.push_back({finding.op->getLoc(), finding.message, notes,
+                            finding.verdict == Verdict::Unbounded});
     }
-    LogicalResult result = reporter.finish();
-    int64_t total = std::ssize(findings) - counts[Verdict::NoSignedArithmetic];
-    std::string summary =
-        fmt::format("of {} signed {}: {} proved safe, {} may overflow, {} with "
-                    "unbounded inputs",
-                    total, total == 1 ? "op" : "ops", counts[Verdict::Safe],
-                    counts[Verdict::MayOverflow], counts[Verdict::Unbounded]);
-    if (counts[Verdict::NotJudged] > 0)
-      summary += fmt::format(", {} not judged for want of a mapping",
-                             counts[Verdict::NotJudged]);
-    emitRemark(module.getLoc(), summary);
-    return result;
+    listed.counts = {counts[Verdict::Safe], counts[Verdict::MayOverflow],
+                     counts[Verdict::Unbounded], counts[Verdict::NotJudged]};
+    return listed;
   }
 
   ModuleOp module;
@@ -238,17 +228,45 @@ private:
   DenseSet<Operation *> sourcesOwn;
 };
 
+std::string summaryOf(const OverflowCounts &counts) {
+  int64_t total =
+      counts.safe + counts.mayOverflow + counts.unbounded + counts.notJudged;
+  std::string summary =
+      fmt::format("of {} signed {}: {} proved safe, {} may overflow, {} with "
+                  "unbounded inputs",
+                  total, total == 1 ? "op" : "ops", counts.safe,
+                  counts.mayOverflow, counts.unbounded);
+  if (counts.notJudged > 0)
+    summary +=
+        fmt::format(", {} not judged for want of a mapping", counts.notJudged);
+  return summary;
+}
+
+LogicalResult reportOverflows(ModuleOp module, const OverflowList &list,
+                              bool asErrors) {
+  FoldOptions severity{.onFault = asErrors ? OnFault::Error : OnFault::Warn};
+  Reporter reporter(module, severity);
+  for (const ListedOverflow &op : list.ops)
+    reporter.lesserFault(op.location, FaultKind::Overflow, op.message,
+                         op.notes);
+  LogicalResult result = reporter.finish();
+  emitRemark(module.getLoc(), summaryOf(list.counts));
+  return result;
+}
+
 struct CheckOverflowPass : ModulePass<CheckOverflowPass> {
   MLIR_DEFINE_EXPLICIT_INTERNAL_INLINE_TYPE_ID(CheckOverflowPass)
   static constexpr StringLiteral kArgument = "pleat-check-overflow";
   static constexpr StringLiteral kDescription =
       "Report the signed ops that may overflow, and change nothing";
 
-  explicit CheckOverflowPass(const OverflowCheckOptions &options) {
+  CheckOverflowPass(const OverflowCheckOptions &options, OverflowList *wanted)
+      : wanted(wanted) {
     listUnbounded = options.listUnbounded;
     asErrors = options.asErrors;
   }
-  CheckOverflowPass(const CheckOverflowPass &other) : ModulePass(other) {}
+  CheckOverflowPass(const CheckOverflowPass &other)
+      : ModulePass(other), wanted(other.wanted) {}
 
   void getDependentDialects(DialectRegistry &registry) const override {
     createImportPass()->getDependentDialects(registry);
@@ -256,11 +274,19 @@ struct CheckOverflowPass : ModulePass<CheckOverflowPass> {
   }
 
   void runOnOperation() override {
-    if (failed(
-            OverflowChecker(getOperation(), {listUnbounded, asErrors}).run()))
-      signalPassFailure();
     markAllAnalysesPreserved();
+    FailureOr<OverflowList> list =
+        OverflowChecker(getOperation(), {listUnbounded}).run();
+    if (failed(list))
+      return signalPassFailure();
+    if (wanted)
+      *wanted = *std::move(list);
+    else if (failed(reportOverflows(getOperation(), *list, asErrors)))
+      signalPassFailure();
   }
+
+  /// If set, it gets the list, which is then not reported.
+  OverflowList *wanted;
 
   Option<bool> listUnbounded{
       *this, "list-unbounded",
@@ -273,7 +299,13 @@ struct CheckOverflowPass : ModulePass<CheckOverflowPass> {
 
 std::unique_ptr<Pass>
 createCheckOverflowPass(const OverflowCheckOptions &options) {
-  return std::make_unique<CheckOverflowPass>(options);
+  return std::make_unique<CheckOverflowPass>(options, nullptr);
+}
+
+std::unique_ptr<Pass>
+createListOverflowsPass(const OverflowCheckOptions &options,
+                        OverflowList &list) {
+  return std::make_unique<CheckOverflowPass>(options, &list);
 }
 
 } // namespace pleat

@@ -40,8 +40,9 @@ public:
   void lesserFault(mlir::Location location, std::optional<FaultKind> kind,
                    llvm::StringRef message, llvm::ArrayRef<Note> notes = {});
   /// For an op whose own dialect gives it no result, and which is left.
-  void undefined(mlir::Location location, const std::string &message) {
-    lesserFault(location, std::nullopt,
+  void undefined(mlir::Location location, const std::string &message,
+                 std::optional<FaultKind> kind = {}) {
+    lesserFault(location, kind,
                 message + "; the result is undefined, so the op is left");
   }
   void nonFinite(mlir::Location location, llvm::StringRef message);

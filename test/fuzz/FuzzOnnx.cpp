@@ -1,5 +1,5 @@
 // A model is refused, or it folds to a file of the size that was announced.
-#include "onnx/Onnx.h"
+#include "pleat/Onnx.h"
 #include "test/fuzz/Fuzz.h"
 
 #include <filesystem>
@@ -37,10 +37,10 @@ void fuzz(std::string_view bytes) {
     missing = 0;
     onnx::ModelOptions options{.stripsMetadata = optimizes,
                                .optimizes = optimizes};
-    if (onnx::foldModel(input, folder.path + "/out.onnx", options, host).ok())
+    if (onnx::foldModel({input}, folder.path + "/out.onnx", options, host).ok())
       require(missing == 0);
   }
-  onnx::importModel(input, {}, host).IgnoreError();
+  onnx::importModel({input}, {}, host).IgnoreError();
 }
 
 } // namespace pleat

@@ -38,6 +38,9 @@ public:
 
   llvm::raw_fd_ostream &stream() { return *output; }
 
+  /// Where it lies until it is committed. Empty if it is written in place.
+  [[nodiscard]] const std::string &temporaryPath() const { return temporary; }
+
   /// Sets room aside for so many bytes, which makes large writes faster.
   void reserve(int64_t bytes);
 

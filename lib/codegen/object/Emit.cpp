@@ -110,7 +110,7 @@ StringMap<uint64_t> stackDepths(Module &module,
 } // namespace
 
 absl::StatusOr<Emitted> emit(Module &module, TargetMachine &target,
-                             OutputForm form) {
+                             CodeForm form) {
   dropUnusedDeclarations(module);
   const Triple &triple = target.getTargetTriple();
   // For debuggers and profilers. Arm's tables would need a library.
@@ -125,9 +125,9 @@ absl::StatusOr<Emitted> emit(Module &module, TargetMachine &target,
   const Listener &listener = *owned;
   module.getContext().setDiagnosticHandler(std::move(owned));
   Emitted emitted;
-  if (form == OutputForm::LlvmIr)
+  if (form == CodeForm::LlvmIr)
     raw_string_ostream(emitted.bytes) << module;
-  else if (form == OutputForm::Assembly)
+  else if (form == CodeForm::Assembly)
     emitted.bytes =
         generate(*CloneModule(module), target, CodeGenFileType::AssemblyFile);
 
@@ -145,7 +145,7 @@ absl::StatusOr<Emitted> emit(Module &module, TargetMachine &target,
               .moveInto(emitted.undefinedSymbols))
     return failure(toString(std::move(error)));
   emitted.stackBytes = stackDepths(module, listener.frames);
-  if (form == OutputForm::Object)
+  if (form == CodeForm::Object)
     emitted.bytes = std::move(object);
   return emitted;
 }

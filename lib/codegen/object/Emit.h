@@ -2,6 +2,8 @@
 #ifndef PLEAT_CODEGEN_OBJECT_EMIT_H
 #define PLEAT_CODEGEN_OBJECT_EMIT_H
 
+#include "pleat/Object.h"
+
 #include <absl/status/statusor.h>
 
 #include "llvm/ADT/StringMap.h"
@@ -12,8 +14,6 @@ class TargetMachine;
 } // namespace llvm
 
 namespace pleat {
-
-enum class OutputForm : uint8_t { Object, Assembly, LlvmIr };
 
 /// Whatever the form, the facts are those of the object.
 struct Emitted {
@@ -26,7 +26,7 @@ struct Emitted {
 
 /// Uses up `module`.
 absl::StatusOr<Emitted> emit(llvm::Module &module, llvm::TargetMachine &target,
-                             OutputForm form);
+                             CodeForm form);
 
 } // namespace pleat
 

@@ -171,7 +171,11 @@ public:
             llvm::Constant::getNullValue(llvm::PointerType::get(context, 0)));
     }
     fitToTarget(ir, target);
-    if (!options.dispatchesOnCpu || !target.getTargetTriple().isX86())
+    // Where the user names no CPU, each loop gets a second version for newer
+    // ones. See CpuDispatch.h.
+    bool namesCpu =
+        !options.target.cpu.empty() || !options.target.features.empty();
+    if (namesCpu || !target.getTargetTriple().isX86())
       optimize(ir, target);
     else if (failed(optimizeWithDispatch()))
       return std::nullopt;
@@ -309,7 +313,12 @@ private:
 
 } // namespace
 
-absl::Status checkPrefix(StringRef prefix) {
+absl::Status checkObjectOptions(const ObjectOptions &options) {
+  if (options.stackLimit.value_or(0) < 0)
+    return invalid("the stack limit is negative");
+  if (options.form > CodeForm::LlvmIr)
+    return invalid("the form of the code is unknown");
+  StringRef prefix = options.prefix;
   if (symbolFor(prefix, "") != prefix ||
       (!prefix.empty() && !objectionTo(prefix.str() + "fault").empty()))
     return invalid("the prefix '{}' cannot start a name in C", prefix.str());

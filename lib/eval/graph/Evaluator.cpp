@@ -12,6 +12,7 @@
 #include "eval/plan/RunStage.h"
 #include "eval/plan/RunSweep.h"
 #include "eval/plan/Stages.h"
+#include "pleat/Interrupt.h"
 
 namespace pleat {
 namespace {
@@ -305,6 +306,12 @@ void Evaluator::runPlan(Plan &plan, const EvaluationRequest &request) {
         blockIfOperandFailed(*unchecked++);
 
     runTasksOfStage(stage, lifetimes.dyingAfter(next - 1), request.reusable);
+    // The stage may have been cut short.
+    if (isInterrupted()) {
+      for (Task &unfinished : stage)
+        graph[unfinished.node].state = NodeState::Refused;
+      return;
+    }
     for (size_t done = first; done < next; ++done) {
       for (NodeId input : lifetimes.inputsOf(done))
         if (options.afterReading && graph[input].isKnown())

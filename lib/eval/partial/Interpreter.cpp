@@ -3,6 +3,7 @@
 #include "eval/graph/Work.h"
 #include "eval/kernels/FloatMode.h"
 #include "eval/partial/Decide.h"
+#include "pleat/Interrupt.h"
 #include "pleat/Limits.h"
 #include "semantics/Errors.h"
 
@@ -48,6 +49,8 @@ void Interpreter::noteDeferredWork(NodeId first) {
 
 absl::Status Interpreter::spend(int64_t count) {
   steps += count;
+  if (isInterrupted())
+    return errorStatus(Cause::Declined, "folding was interrupted");
   if (stepsTaken() <= stepLimit)
     return absl::OkStatus();
   std::string reason = fmt::format("it takes more than max-steps, which is {}",

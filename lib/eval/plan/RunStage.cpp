@@ -1,5 +1,6 @@
 #include "eval/plan/RunStage.h"
 
+#include "eval/SharedRuns.h"
 #include "eval/graph/Work.h"
 #include "eval/kernels/FloatMode.h"
 #include "eval/plan/BlockRunner.h"
@@ -255,8 +256,8 @@ std::optional<SweepOutcome> runStage(const Graph &graph,
 
   int64_t total = bands.count() * bands.columnParts;
   threads = static_cast<int>(std::min<int64_t>(threads, total));
-  int64_t run = divideUp(total, threads * kBandRunsPerThread);
-  std::atomic<int64_t> next = 0;
+  SharedRuns runs(total, divideUp(total, threads * kBandRunsPerThread),
+                  /*betweenPolls=*/1);
   std::mutex outcomeMutex;
   SweepOutcome outcome;
   workers.run(threads, [&](int) {
@@ -264,15 +265,13 @@ std::optional<SweepOutcome> runStage(const Graph &graph,
     BandRunner runner(graph, stage, bands, programs);
     if (!runner.hasMemory)
       return;
-    for (int64_t first = 0; (first = next.fetch_add(run)) < total;)
-      for (int64_t item = first; item < std::min(first + run, total); ++item)
-        runner.run(item);
+    runs.forEach([&](int64_t item, int64_t) { runner.run(item); });
     finishStreaming();
     std::scoped_lock lock(outcomeMutex);
     runner.addTo(outcome);
   });
   // One thread with memory is enough to do all the bands.
-  if (next < total)
+  if (!runs.areTaken())
     return std::nullopt;
   return outcome;
 }

@@ -1,5 +1,6 @@
 #include "eval/plan/RunSweep.h"
 
+#include "eval/SharedRuns.h"
 #include "eval/kernels/FloatMode.h"
 #include "eval/plan/BlockRunner.h"
 
@@ -17,9 +18,10 @@ SweepOutcome runSweep(const Graph &graph, Sweep sweep, void *output,
       *elementCount(program.shape) >= kStreamingBytes / program.resultWidth;
   // Long runs, so that threads seldom fault in the same huge page.
   constexpr int64_t kRunsPerThread = 16;
-  int64_t run = divideUp(total, threads * kRunsPerThread);
+  constexpr int64_t kBlocksBetweenPolls = 256;
+  SharedRuns runs(total, divideUp(total, threads * kRunsPerThread),
+                  kBlocksBetweenPolls);
 
-  std::atomic<int64_t> next = 0;
   std::atomic<int64_t> rareElements = 0;
   std::vector<std::vector<Finding>> found(threads);
   workers.run(threads, [&](int thread) {
@@ -27,8 +29,7 @@ SweepOutcome runSweep(const Graph &graph, Sweep sweep, void *output,
     BandBuffers buffers(graph);
     Region destination{static_cast<char *>(output), 0, program.resultWidth};
     BlockRunner runner(graph, program, buffers, destination, isLarge);
-    for (int64_t first = 0; (first = next.fetch_add(run)) < total;)
-      runner.run(first, std::min(first + run, total));
+    runs.forEach([&](int64_t first, int64_t end) { runner.run(first, end); });
     finishStreaming();
     found[thread] = runner.inspector.takeFindings();
     rareElements += runner.rareElements;

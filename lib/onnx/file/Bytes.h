@@ -26,7 +26,7 @@ struct Bytes {
   void evict() const;
 
   std::string_view view;
-  /// Null if the model's protobuf holds the bytes.
+  /// Null if the model's protobuf, or the caller, holds the bytes.
   std::shared_ptr<const void> owner;
 };
 

@@ -183,10 +183,11 @@ absl::Status Model::parse(const Bytes &file) {
   return absl::OkStatus();
 }
 
-absl::StatusOr<std::unique_ptr<Model>> Model::read(const std::string &path) {
-  ONNX_LET(file, Bytes::ofFile(path));
+absl::StatusOr<std::unique_ptr<Model>> Model::read(const ModelSource &source) {
+  const std::string &path = source.path;
+  ONNX_LET(file, source.bytes ? Bytes{*source.bytes} : Bytes::ofFile(path));
   auto model = std::make_unique<Model>();
-  model->path = path;
+  model->path = source.bytes ? "" : path;
   model->fileBytes = std::ssize(file.view);
   if (absl::Status status = model->parse(file); !status.ok())
     return malformed("'{}' is not an ONNX model: {}", path, textOf(status));
@@ -210,6 +211,8 @@ absl::StatusOr<Bytes> Model::mapDataFile(const std::string &location) {
   auto refusal = [&](const std::string &reason) {
     return malformed("has its data in '{}', {}", location, reason);
   };
+  if (path.empty())
+    return refusal("which can be found only from the path of the model");
   if (leavesFolder(location) || location.find('\0') != std::string::npos)
     return refusal("which is outside the model's folder");
 

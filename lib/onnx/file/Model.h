@@ -4,6 +4,7 @@
 
 #include "onnx/file/Bytes.h"
 #include "onnx/file/DataTypes.h"
+#include "pleat/Onnx.h"
 
 #include <absl/container/flat_hash_map.h>
 #include <absl/functional/function_ref.h>
@@ -33,7 +34,7 @@ struct Payload {
 class Model {
 public:
   /// Checks every tensor's data against its shape.
-  static absl::StatusOr<std::unique_ptr<Model>> read(const std::string &path);
+  static absl::StatusOr<std::unique_ptr<Model>> read(const ModelSource &source);
 
   /// A new message that lives as long as the model.
   template <class Message>
@@ -63,6 +64,7 @@ public:
   absl::Status forEachTensor(TensorVisitor visit);
 
   proto::ModelProto *message = nullptr;
+  /// Empty if the model was given as bytes.
   std::filesystem::path path;
   /// The external files that it reads, by their real paths.
   std::map<std::filesystem::path, Bytes> dataFiles;

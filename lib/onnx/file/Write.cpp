@@ -2,6 +2,7 @@
 
 #include "onnx/file/Model.h"
 #include "onnx/file/Wire.h"
+#include "pleat/Interrupt.h"
 
 #include <future>
 
@@ -136,6 +137,7 @@ private:
   absl::Status pour(const Bytes &bytes, const Sink &sink) {
     constexpr size_t kChunk = size_t{16} << 20;
     for (size_t offset = 0; offset < bytes.view.size(); offset += kChunk) {
+      ONNX_CHECK(checkInterrupt());
       Bytes chunk = bytes.part(offset, kChunk);
       ONNX_CHECK(sink(chunk.view));
       chunk.evict();

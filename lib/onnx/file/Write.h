@@ -2,7 +2,7 @@
 #ifndef PLEAT_ONNX_FILE_WRITE_H
 #define PLEAT_ONNX_FILE_WRITE_H
 
-#include "onnx/Onnx.h"
+#include "pleat/Onnx.h"
 
 namespace pleat::onnx {
 

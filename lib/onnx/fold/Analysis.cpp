@@ -4,6 +4,7 @@
 #include "onnx/file/Packing.h"
 #include "onnx/fold/FaultyBodies.h"
 #include "onnx/fold/Scans.h"
+#include "pleat/Interrupt.h"
 
 namespace pleat::onnx {
 namespace {
@@ -127,6 +128,7 @@ absl::StatusOr<std::vector<Scope *>> Analysis::run(WalkListener *given) {
     addReads(*scope);
     walk(*scope);
   }
+  ONNX_CHECK(checkInterrupt());
   // A function that would fail is left as it is, like a subgraph.
   std::erase_if(scopes, [&](const Scope *scope) {
     return scope->function && wouldFail(*scope);
@@ -176,7 +178,7 @@ void Analysis::walk(Scope &scope) {
     told->enter(scope);
   std::vector<Node *> ahead(scope.nodes.rbegin(), scope.nodes.rend());
   scope.nodes.clear();
-  while (!ahead.empty()) {
+  while (!ahead.empty() && !isInterrupted()) {
     Node &node = *ahead.back();
     ahead.pop_back();
     if (!node.isLive || node.isVisited)

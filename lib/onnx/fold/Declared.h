@@ -2,8 +2,8 @@
 #ifndef PLEAT_ONNX_FOLD_DECLARED_H
 #define PLEAT_ONNX_FOLD_DECLARED_H
 
-#include "onnx/Onnx.h"
 #include "onnx/graph/Graph.h"
+#include "pleat/Onnx.h"
 
 namespace pleat::onnx {
 

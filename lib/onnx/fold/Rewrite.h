@@ -2,8 +2,8 @@
 #ifndef PLEAT_ONNX_FOLD_REWRITE_H
 #define PLEAT_ONNX_FOLD_REWRITE_H
 
-#include "onnx/Onnx.h"
 #include "onnx/fold/Constants.h"
+#include "pleat/Onnx.h"
 
 namespace pleat::onnx {
 

@@ -3,8 +3,9 @@ if(PLEAT_SANITIZE MATCHES address|thread)
   target_compile_definitions(EvalApiTest PRIVATE PLEAT_SANITIZED)
 endif()
 pleat_unit_test(ApiTest
-  SOURCES CallTest.cpp ControlFlowTest.cpp KernelTest.cpp ProgramTest.cpp
-    ReductionsTest.cpp ScalarsTest.cpp SmallTypesTest.cpp
+  SOURCES CallTest.cpp ControlFlowTest.cpp InterruptTest.cpp KernelTest.cpp
+    ParsedProgramTest.cpp ProgramTest.cpp ReductionsTest.cpp ScalarsTest.cpp
+    SmallTypesTest.cpp
   LINK Pleat::Api)
 pleat_unit_test(CApiTest
   SOURCES CControlFlowTest.cpp CReductionsTest.cpp CScalarsTest.cpp

@@ -1,6 +1,7 @@
-// The ONNX frontend. It is built on Pleat's public interface alone.
-#ifndef PLEAT_ONNX_ONNX_H
-#define PLEAT_ONNX_ONNX_H
+// Folds, optimizes and imports ONNX models, as `pleat-onnx` does. Link
+// `Pleat::Onnx`. docs/onnx.md says what the options mean.
+#ifndef PLEAT_ONNX_H
+#define PLEAT_ONNX_H
 
 #include "pleat/FoldOptions.h"
 
@@ -8,9 +9,18 @@
 
 #include <functional>
 #include <map>
+#include <optional>
 #include <vector>
 
 namespace pleat::onnx {
+
+struct ModelSource {
+  /// Its external data is looked for beside it.
+  std::string path;
+  /// If set, the serialized model, which `path` then only names. It cannot have
+  /// external data.
+  std::optional<std::string_view> bytes;
+};
 
 /// The extents to give to the graph's inputs, by name. `kDynamic` leaves one as
 /// it is.
@@ -53,9 +63,9 @@ struct Host {
   std::function<absl::StatusOr<Sink>(const std::string &path, int64_t size)>
       open;
   /// Gets each warning and remark, as a line that names the node.
-  std::function<void(const std::string &line)> report;
+  std::function<void(const std::string &line)> report = [](const auto &) {};
   std::function<void(std::string_view stage, int64_t done, int64_t total)>
-      progress;
+      progress = [](auto...) {};
 };
 
 /// The nodes of each op but `Constant`, with those of subgraphs and functions.
@@ -73,17 +83,18 @@ struct Summary {
   int64_t overridableWeights = 0;
 };
 
-absl::StatusOr<Summary> foldModel(const std::string &input,
+/// An `output` of "-" is a stream, beside which no data file can lie.
+absl::StatusOr<Summary> foldModel(const ModelSource &input,
                                   const std::string &output,
                                   const ModelOptions &options,
                                   const Host &host);
 
 /// The graph as the MLIR function `@main`. Of the options, only those on its
 /// inputs and outputs apply.
-absl::StatusOr<std::string> importModel(const std::string &input,
+absl::StatusOr<std::string> importModel(const ModelSource &input,
                                         const ModelOptions &options,
                                         const Host &host);
 
 } // namespace pleat::onnx
 
-#endif // PLEAT_ONNX_ONNX_H
+#endif // PLEAT_ONNX_H

@@ -22,6 +22,9 @@ if TYPE_CHECKING:
 
 Path = str | os.PathLike[str]
 
+# Half of what one message of Protobuf may hold, which leaves room to grow.
+_LARGE_MODEL_BYTES = 2**30
+
 
 class Options(Limits, total=False):
     """The options of `pleat-onnx`, with `_` for `-`. docs/onnx.md describes them."""
@@ -205,9 +208,10 @@ def _transform(
     model = _path_or_bytes(given)
     if output is not None:
         return _to_file(model, _as_file(output), options, check)
-    if isinstance(model, str):
+    is_proto = hasattr(given, "graph")
+    if isinstance(model, str) or (is_proto and len(model) > _LARGE_MODEL_BYTES):
         onnx = importlib.import_module("onnx")
-        # It may have external data, which is written to a file.
+        # The result may need external data, which is written to a file.
         with tempfile.TemporaryDirectory() as folder:
             path = os.path.join(folder, "model.onnx")
             _to_file(model, path, options, check)
@@ -216,4 +220,4 @@ def _transform(
     _run(model, "-", options, lambda path: buffer.write)
     result = buffer.getvalue()
     check(model, result)
-    return type(given).FromString(result) if hasattr(given, "graph") else result
+    return type(given).FromString(result) if is_proto else result

@@ -169,7 +169,7 @@ def count_nodes(graph: onnx.GraphProto) -> int:
     """With those of subgraphs, and without the constants."""
     inner = (attribute.g for node in graph.node for attribute in node.attribute)
     own = sum(node.op_type != "Constant" for node in graph.node)
-    return own + sum(count_nodes(body) for body in inner)
+    return int(own) + sum(count_nodes(body) for body in inner)
 
 
 def compare(model: pathlib.Path, output: pathlib.Path, pleat: str, runs: int) -> dict[str, Result]:
@@ -200,9 +200,9 @@ def compare(model: pathlib.Path, output: pathlib.Path, pleat: str, runs: int) ->
                 result.nodes = count_nodes(onnx.load(output, load_external_data=False).graph)
                 result.flaw = flaw_of(output, sets, wanted)
             output.unlink()
-    for command in COMMANDS:
-        if results[command].flaw:
-            sys.exit(f"pleat-onnx {command} on {model}: {results[command].flaw}")
+    for name in COMMANDS:
+        if results[name].flaw:
+            sys.exit(f"pleat-onnx {name} on {model}: {results[name].flaw}")
     return results
 
 

@@ -69,7 +69,7 @@ class Builder:
     ) -> Value:
         """Adds any elementwise op of the dialect. The keywords are those of `evaluate`."""
         _native.check_op(op)
-        modes = to_modes(overflow, rounding, to)
+        modes = to_modes(overflow, rounding, None if to is None else type_of(to))
         return self._add(self._native.apply, op, self._operands(operands), modes)
 
     def iota(self, dtype: DTypeLike, shape: Extents, axis: int = 0) -> Value:
@@ -185,7 +185,7 @@ class Builder:
         if isinstance(extents, Value):
             return extents._native
         entries = [x._native if isinstance(x, Value) else x.__index__() for x in extents]
-        return self._call(self._native.list_of, entries)
+        return self._add(self._native.list_of, entries)._native
 
     def _results(self, natives: Sequence[_native.Value]) -> Any:
         values = tuple(Value(self, native) for native in natives)

@@ -43,7 +43,7 @@ class Context:
         if error and not isinstance(error, Error):
             return
         errors = [each for each in logged if each.severity == _native.Severity.error]
-        if error and errors:
+        if isinstance(error, Error) and errors:
             error.diagnostics = tuple(map(to_diagnostic, errors))
         for each in logged:
             if each.severity != _native.Severity.error:

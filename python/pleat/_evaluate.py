@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 
 from pleat import _native
-from pleat._arrays import is_number, to_array, to_tensor
+from pleat._arrays import is_number, to_array, to_tensor, type_of
 from pleat._options import Overflow, Rounding, to_modes
 
 if TYPE_CHECKING:
@@ -33,7 +33,8 @@ def evaluate(
     result type of "cast" and "bitcast".
     """
     has_modes = overflow is not None or rounding is not None or to is not None
-    modes = to_modes(overflow, rounding, to) if has_modes else None
+    element = None if to is None else type_of(to)
+    modes = to_modes(overflow, rounding, element) if has_modes else None
     result = _native.evaluate_scalars(op, operands, modes)
     return _evaluate_arrays(op, operands, modes) if result is None else result
 

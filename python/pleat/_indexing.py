@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import operator
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
@@ -49,9 +50,7 @@ def _spelled_out(entries: tuple[Any, ...], rank: int) -> list[Any]:
 def _sliced(x: Value, axis: int, bounds: slice) -> Value:
     if bounds.start is None and bounds.stop is None and bounds.step is None:
         return x
-    step = 1 if bounds.step is None else bounds.step
-    if not isinstance(step, int | np.integer):
-        raise TypeError("the step of a slice must be an integer")
+    step = 1 if bounds.step is None else operator.index(bounds.step)
     front, back = (0, _FAR) if step > 0 else (_FAR, -_FAR)
     start = front if bounds.start is None else bounds.start
     stop = back if bounds.stop is None else bounds.stop

@@ -5,14 +5,10 @@ from __future__ import annotations
 import enum
 import functools
 from collections.abc import Mapping
-from typing import TYPE_CHECKING, Any, Literal, TypedDict, TypeVar
+from typing import Any, Literal, TypedDict, TypeVar
 
 from pleat import _native
-from pleat._arrays import type_of
 from pleat._errors import InputError
-
-if TYPE_CHECKING:
-    from numpy.typing import DTypeLike
 
 Overflow = Literal["check", "wrap", "saturate"]
 Rounding = Literal["half_even", "half_away"]
@@ -68,13 +64,14 @@ def to_overflow(mode: Overflow | None) -> _native.Overflow | None:
     return None if mode is None else choice(_native.Overflow, mode, "overflow")
 
 
+# Making them would take most of a scalar op's time.
 @functools.cache
 def to_modes(
-    overflow: Overflow | None, rounding: Rounding | None, to: DTypeLike | None
+    overflow: Overflow | None, rounding: Rounding | None, to: _native.Type | None
 ) -> _native.Modes:
     modes = _native.Modes()
     modes.overflow = to_overflow(overflow)
-    modes.to = None if to is None else type_of(to)
+    modes.to = to
     if rounding is not None:
         modes.rounding = choice(_native.Rounding, rounding, "rounding")
     return modes

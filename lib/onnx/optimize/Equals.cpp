@@ -169,6 +169,7 @@ Value *Equals::findShapeWith(const Scope &scope, const Dim &extent) const {
 
 std::string Equals::keyOf(const Node &node) {
   std::vector<const void *> inputs;
+  inputs.reserve(node.inputs.size());
   for (const Value *input : node.inputs)
     inputs.push_back(input ? representativeOf(*input) : nullptr);
   std::string outputs;

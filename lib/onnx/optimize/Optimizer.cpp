@@ -193,6 +193,7 @@ void Optimizer::placeNew(Node &node) {
   // A result may be that of the replaced node, whose shape still holds. Later
   // nodes may know it by the same symbols.
   std::vector<ValueType> known;
+  known.reserve(node.outputs.size());
   for (const Value *output : node.outputs)
     known.push_back(*output);
   node.resolveInputs();

@@ -104,7 +104,7 @@ _Check = Callable[[Model, Model], None]
 
 def _checker(verify: bool | Inputs, inputs: Inputs | None, tolerance: float | None) -> _Check:
     if isinstance(verify, Mapping | Sequence):
-        verify, inputs = True, verify
+        inputs = verify
     if not verify and inputs is None:
         return lambda original, result: None
     return lambda original, result: check_same(original, result, inputs, tolerance)

@@ -180,7 +180,7 @@ def convolution(rank, feature_groups, batch_groups, dtypes, op="convolution"):
         group = index[1] // 2
         image = wide[index[0] + 2 * (group % batch_groups)]
         features = image[2 * (group % feature_groups) :][:2]
-        seen = [features[:, *position] for position in window.positions(index[2:])]
+        seen = [features[(slice(None), *position)] for position in window.positions(index[2:])]
         return [(np.transpose(seen) * flipped[index[1]].reshape(2, -1)).sum()]
 
     [result] = tabulate([2, 2 * groups, *window.counts(wide.shape[2:])], dtypes[1:], element)

@@ -19,6 +19,7 @@ pleat_library(PleatOnnx
     fold/FaultyBodies.cpp
     fold/Functions.cpp
     fold/Loops.cpp
+    fold/Obstacles.cpp
     fold/Plan.cpp
     fold/Reporter.cpp
     fold/Rewrite.cpp

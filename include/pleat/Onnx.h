@@ -50,6 +50,12 @@ struct ModelOptions {
   bool optimizes = false;
   /// Leave out the rewrites that may change how a result is rounded.
   bool isExact = false;
+
+  /// Whether the result takes every input that the model does, and has the same
+  /// outputs.
+  [[nodiscard]] bool keepsInterface() const {
+    return outputs.empty() && namedExtents.empty() && shapes.inputs.empty();
+  }
 };
 
 /// Appends to a file.

@@ -75,7 +75,7 @@ Program::compile(std::string_view function,
     if (other != entry)
       other.setPrivate();
 
-  DiagnosticScope scope(*state->context);
+  CallScope scope(*state->context);
   std::unique_ptr<Executable> executable = Executable::compile(
       *module, {state->context->options.threads, options.isInterruptible});
   PLEAT_TRY(scope.statusOf(mlir::success(executable != nullptr)));

@@ -79,12 +79,7 @@ mlir::Location toLocation(mlir::MLIRContext *context,
 
 detail::ContextState::ContextState(ContextOptions given)
     : options(std::move(given)),
-      pool(llvm::ThreadPoolStrategy{.ThreadsRequested = static_cast<unsigned>(
-                                        std::max(options.threads, 0)),
-                                    .Limit = true}),
       mlirContext(mlir::MLIRContext::Threading::DISABLED) {
-  if (pool.getMaxConcurrency() > 1)
-    mlirContext.setThreadPool(pool);
   // So that the importer, not the parser, names an op that it does not know.
   mlirContext.allowUnregisteredDialects();
   mlirContext.printOpOnDiagnostic(false);
@@ -101,8 +96,9 @@ absl::Status detail::ContextState::fail(const Diagnostic &diagnostic) const {
   return toStatus(diagnostic);
 }
 
-DiagnosticScope::DiagnosticScope(detail::ContextState &state, Filter filter)
-    : handler(&state.mlirContext, [this, &state, filter = std::move(filter)](
+CallScope::CallScope(detail::ContextState &state, Filter filter)
+    : context(state.mlirContext),
+      handler(&state.mlirContext, [this, &state, filter = std::move(filter)](
                                       mlir::Diagnostic &emitted) {
         Diagnostic diagnostic = fromDiagnostic(emitted);
         if (diagnostic.severity == Severity::Error)
@@ -110,9 +106,19 @@ DiagnosticScope::DiagnosticScope(detail::ContextState &state, Filter filter)
         if ((!filter || filter(emitted.getLocation(), diagnostic)) &&
             state.options.onDiagnostic)
           state.options.onDiagnostic(diagnostic);
-      }) {}
+      }) {
+  auto wanted = static_cast<unsigned>(std::max(state.options.threads, 0));
+  llvm::ThreadPoolStrategy strategy{.ThreadsRequested = wanted, .Limit = true};
+  if (!context.isMultithreadingEnabled() && strategy.compute_thread_count() > 1)
+    context.setThreadPool(pool.emplace(strategy));
+}
 
-absl::Status DiagnosticScope::statusOf(mlir::LogicalResult result) const {
+CallScope::~CallScope() {
+  if (pool)
+    context.disableMultithreading();
+}
+
+absl::Status CallScope::statusOf(mlir::LogicalResult result) const {
   PLEAT_TRY(checkInterrupt());
   if (mlir::succeeded(result))
     return absl::OkStatus();

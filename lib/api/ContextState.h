@@ -18,7 +18,6 @@ public:
   absl::Status fail(const Diagnostic &diagnostic) const;
 
   const ContextOptions options;
-  llvm::DefaultThreadPool pool;
   mlir::MLIRContext mlirContext;
   /// Numbers their names, as MLIR takes quadratic time to tell equal ones
   /// apart.
@@ -32,18 +31,26 @@ SourceLocation fromLocation(mlir::Location location);
 mlir::Location toLocation(mlir::MLIRContext *context,
                           const SourceLocation &location);
 
-/// While it lives, MLIR's diagnostics go to the context's callback.
-class DiagnosticScope {
+/// One call that works on a program. While it lives, MLIR's diagnostics go to
+/// the context's callback, and the context has threads. None outlives the call,
+/// since a forked process would wait for it in vain.
+class CallScope {
 public:
   /// Returns whether the callback is to hear of the diagnostic too.
   using Filter = std::function<bool(mlir::Location, const Diagnostic &)>;
 
-  explicit DiagnosticScope(detail::ContextState &state, Filter filter = {});
+  explicit CallScope(detail::ContextState &state, Filter filter = {});
+  CallScope(const CallScope &) = delete;
+  CallScope &operator=(const CallScope &) = delete;
+  ~CallScope();
 
   /// The first error, if `result` is a failure. An interrupt comes before that.
   [[nodiscard]] absl::Status statusOf(mlir::LogicalResult result) const;
 
 private:
+  mlir::MLIRContext &context;
+  /// Empty for one thread, and inside another call.
+  std::optional<llvm::DefaultThreadPool> pool;
   absl::Status firstError;
   mlir::ScopedDiagnosticHandler handler;
 };

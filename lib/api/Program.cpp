@@ -106,16 +106,16 @@ absl::Status Program::State::fold(FoldOptions options, bool isQuiet) {
   bool wantsRemarks = options.explain;
   options.explain |= lineage.builder != nullptr;
   options.releaseInputs = false;
-  DiagnosticScope scope(
-      *context, [&](mlir::Location location, const Diagnostic &diagnostic) {
-        llvm::StringRef reason = diagnostic.message;
-        if (diagnostic.severity != Severity::Remark ||
-            !reason.consume_front(kLeftUnfolded))
-          return !isQuiet;
-        if (std::optional<size_t> step = stepOf(location))
-          reasons[*step] = reason;
-        return wantsRemarks && !isQuiet;
-      });
+  CallScope scope(*context,
+                  [&](mlir::Location location, const Diagnostic &diagnostic) {
+                    llvm::StringRef reason = diagnostic.message;
+                    if (diagnostic.severity != Severity::Remark ||
+                        !reason.consume_front(kLeftUnfolded))
+                      return !isQuiet;
+                    if (std::optional<size_t> step = stepOf(location))
+                      reasons[*step] = reason;
+                    return wantsRemarks && !isQuiet;
+                  });
 
   mlir::PassManager manager(&context->mlirContext);
   manager.enableVerifier(false);
@@ -193,7 +193,7 @@ absl::StatusOr<Program> Program::parse(const Context &context,
 
   llvm::SourceMgr sources;
   sources.AddNewSourceBuffer(*std::move(buffer), {});
-  DiagnosticScope scope(owner);
+  CallScope scope(owner);
   auto module =
       mlir::parseSourceFile<mlir::ModuleOp>(sources, &owner.mlirContext);
   PLEAT_TRY(scope.statusOf(mlir::success(static_cast<bool>(module))));
@@ -216,7 +216,7 @@ absl::Status Program::State::transform(FoldOptions options,
   isOptimized = true;
   // A builder's blobs are shared with its other programs.
   options.releaseInputs = false;
-  DiagnosticScope scope(*context);
+  CallScope scope(*context);
   mlir::PassManager manager(&context->mlirContext);
   addPasses(manager, options);
   return scope.statusOf(manager.run(*module));
@@ -248,7 +248,7 @@ absl::Status Program::optimize(const FoldOptions &options) {
 
 absl::StatusOr<OverflowReport>
 Program::overflowReport(const OverflowCheckOptions &options) const {
-  DiagnosticScope scope(*state->context);
+  CallScope scope(*state->context);
   OverflowList list;
   mlir::PassManager manager(&state->context->mlirContext);
   manager.addPass(createListOverflowsPass(options, list));
@@ -266,7 +266,7 @@ Program::overflowReport(const OverflowCheckOptions &options) const {
 }
 
 absl::Status Program::checkOverflow(const OverflowCheckOptions &options) const {
-  DiagnosticScope scope(*state->context);
+  CallScope scope(*state->context);
   mlir::PassManager manager(&state->context->mlirContext);
   manager.addPass(createCheckOverflowPass(options));
   return scope.statusOf(manager.run(*state->module));

@@ -134,6 +134,8 @@ class Spec:
     is_scalar: bool
 
     def __init__(self, dtype: DTypeLike, shape: Sequence[int | None] | Any = None) -> None:
+        if isinstance(shape, int | np.integer):
+            shape = [shape]
         extents = None if shape is ... else tuple(() if shape is None else shape)
         if any(extent is not None and operator.index(extent) < 0 for extent in extents or ()):
             raise InputError(f"the shape {extents} has a negative extent; None stands for any")
@@ -166,10 +168,20 @@ def converted(x: object, dtype: np.dtype[Any]) -> NDArray[Any]:
     array = np.asarray(x)
     if array.dtype == dtype:
         return array
+    is_exact = "float" not in dtype.name
+    if is_exact and array.dtype.kind == "f" and isinstance(x, list | tuple):
+        # NumPy has rounded any integer that stands beside a float or past `int64`.
+        return _converted_one_by_one(x, dtype)
     if array.dtype.kind in "OSUc":
         raise InputError(f"its elements are no numbers of the type {dtype}")
     with np.errstate(invalid="ignore"):
         result = array.astype(dtype)
-    if "float" not in dtype.name and not np.array_equal(result, array):
+    if is_exact and not np.array_equal(result, array):
         raise InputError(f"its values do not fit in {dtype}")
     return result
+
+
+def _converted_one_by_one(x: Sequence[Any], dtype: np.dtype[Any]) -> NDArray[Any]:
+    numbers = np.array(x, object)
+    elements = [converted(number, dtype) for number in numbers.flat]
+    return np.array(elements, dtype).reshape(numbers.shape)

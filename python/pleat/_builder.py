@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import operator
 import os
 from collections.abc import Callable, Iterable, Sequence
 from typing import TYPE_CHECKING, Any, TypeVar
@@ -151,14 +152,23 @@ class Builder:
         return self._results(self._call(self._native.call, name, self._operands(arguments)))
 
     def evaluate(self, value: Operand, **options: Unpack[FoldOptions]) -> NDArray[Any] | None:
-        """Folds one value now. It gives None if that is not a constant."""
+        """Folds one value now. It gives None if that is no constant, or is past `max_growth`."""
         native, checked = self._operand(value), to_fold_options(options)
         tensor = self._call(self._native.evaluate, native, checked)
         # The memory may be that of a constant which the builder still uses.
         return None if tensor is None else to_array(tensor).copy()
 
     def build(self, *results: Operand, name: str = "main") -> Program:
-        """Makes a program whose public function gives these results. The builder can go on."""
+        """Makes a program whose public function gives these results.
+
+        The builder can go on. A program has every op so far, and one with no use may still fault.
+        """
+        if (
+            len(results) == 1
+            and isinstance(results[0], tuple)
+            and any(isinstance(x, Value) for x in results[0])
+        ):
+            results = results[0]
         return Program(self._context, self._call(self._native.build, self._operands(results), name))
 
     def _call(self, method: Callable[..., _Result], *arguments: Any) -> _Result:
@@ -184,7 +194,8 @@ class Builder:
         """A shape or a bound, as a 1-D tensor."""
         if isinstance(extents, Value):
             return extents._native
-        entries = [x._native if isinstance(x, Value) else x.__index__() for x in extents]
+        given = [extents] if isinstance(extents, int | np.integer) else extents
+        entries = [x._native if isinstance(x, Value) else operator.index(x) for x in given]
         return self._add(self._native.list_of, entries)._native
 
     def _results(self, natives: Sequence[_native.Value]) -> Any:
@@ -202,8 +213,9 @@ class Builder:
         def to_native(body: Callable[..., Any]) -> _NativeBody:
             def build(arguments: list[_native.Value]) -> list[_native.Value]:
                 try:
-                    results = body(*(Value(self, native) for native in arguments))
-                    return self._operands(_as_sequence(results))
+                    with self._context.in_body():
+                        results = body(*(Value(self, native) for native in arguments))
+                        return self._operands(_as_sequence(results))
                 except BaseException as error:
                     raised.append(error)
                     return [_native.Value.failed()]

@@ -2,11 +2,13 @@
 
 from __future__ import annotations
 
+from collections.abc import Iterable
 from typing import Any
 
 from pleat import _jax, _native
 from pleat._arrays import Spec, converted, is_number, to_array, to_spec, to_tensor
 from pleat._errors import InputError
+from pleat._kernels import Kernel
 
 
 class Function:
@@ -15,8 +17,15 @@ class Function:
     `arguments` and `results` have a `Spec` for each of its own.
     """
 
-    def __init__(self, native: _native.Function, convention: _jax.Convention | None) -> None:
+    def __init__(
+        self,
+        native: _native.Function,
+        convention: _jax.Convention | None,
+        kernels: Iterable[Kernel],
+    ) -> None:
         self._native = native
+        # The code refers to them only weakly.
+        self._kernels = tuple(kernels)
         self._convention = convention
         self.arguments: tuple[Spec, ...] = tuple(map(to_spec, native.arguments))
         self.results: tuple[Spec, ...] = tuple(map(to_spec, native.results))

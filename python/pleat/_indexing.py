@@ -16,6 +16,8 @@ _FAR = 2**63 - 1
 def indexed(x: Value, index: Any) -> Value:
     entries = _spelled_out(index if isinstance(index, tuple) else (index,), x.ndim)
     picks = [entry for entry in entries if entry is not None and not isinstance(entry, slice)]
+    if any(_is_mask(pick) for pick in picks):
+        raise IndexError("a boolean mask cannot be an index; use np.where")
     if len(picks) > 1 and any(_rank_of(pick) > 0 for pick in picks):
         raise IndexError("a tensor of indices cannot stand beside another index; use gather_nd")
 
@@ -29,6 +31,11 @@ def indexed(x: Value, index: Any) -> Value:
         axis -= 1
         x = _sliced(x, axis, entry) if isinstance(entry, slice) else x.take(entry, axis)
     return x
+
+
+def _is_mask(pick: Any) -> bool:
+    dtype = pick.dtype if hasattr(pick, "dtype") else np.asarray(pick).dtype
+    return bool(dtype == np.bool_)
 
 
 def _rank_of(pick: Any) -> int:

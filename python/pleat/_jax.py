@@ -54,23 +54,30 @@ class Convention:
         self._jax = importlib.import_module("jax")
         self._arguments = source.in_tree
         self._results = source.out_tree
+        self._leading: list[Any] = []
         if is_lowered(source):
             # JAX has no public way to tell them of a `Lowered`.
             self._kept = sorted(source._lowering.compile_args["kept_var_idx"])
         else:
             self._kept = list(source.module_kept_var_idx)
+            # An export for several platforms is told first which one it runs on.
+            if len(platforms := source.platforms) > 1:
+                self._leading = [platforms.index("cpu") if "cpu" in platforms else 0]
 
     def flatten(self, arguments: Sequence[Any], keywords: Mapping[str, Any]) -> list[Any]:
         leaves, tree = self._jax.tree_util.tree_flatten((tuple(arguments), dict(keywords)))
         if tree != self._arguments:
             raise TypeError(f"the function was lowered for {self._arguments}, but got {tree}")
-        return [self._narrowed(leaves[index]) for index in self._kept]
+        return self._leading + [self._to_argument(leaves[index]) for index in self._kept]
 
     def unflatten(self, results: list[Any]) -> Any:
         return self._jax.tree_util.tree_unflatten(self._results, results)
 
-    def _narrowed(self, leaf: Any) -> Any:
-        """Unless its 64-bit types are on, JAX takes a `float64` array for a `float32` one."""
-        if not isinstance(leaf, np.ndarray | np.generic):
-            return leaf
-        return leaf.astype(self._jax.dtypes.canonicalize_dtype(leaf.dtype), copy=False)
+    def _to_argument(self, leaf: Any) -> Any:
+        jax = self._jax
+        if isinstance(leaf, np.ndarray | np.generic):
+            # Unless its 64-bit types are on, JAX takes a `float64` array for a `float32` one.
+            return leaf.astype(jax.dtypes.canonicalize_dtype(leaf.dtype), copy=False)
+        if isinstance(leaf, jax.Array) and jax.dtypes.issubdtype(leaf.dtype, jax.dtypes.prng_key):
+            return jax.random.key_data(leaf)
+        return leaf

@@ -3,8 +3,9 @@
 from __future__ import annotations
 
 import dataclasses
+import weakref
 from collections.abc import Callable, Mapping, Sequence
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, cast
 
 import numpy as np
 
@@ -72,10 +73,15 @@ def kernel(
 def to_native_attribute(value: object) -> _native.Attribute:
     if isinstance(value, np.generic):
         value = value.item()
+    if isinstance(value, int) and not -(2**63) <= value < 2**63:
+        raise InputError(f"the attribute {value} does not fit in int64")
     if isinstance(value, bool | int | float | str):
         return value
     if isinstance(value, list | tuple):
-        return list(value)
+        entries: list[Any] = list(map(to_native_attribute, value))
+        if not all(isinstance(entry, int | float) for entry in entries):
+            raise TypeError("a list that is an attribute can hold only numbers")
+        return entries
     if isinstance(value, np.dtype | type):
         return type_of(value)
     if isinstance(value, np.ndarray):
@@ -93,9 +99,11 @@ def _to_keywords(attributes: Mapping[str, _native.Attribute]) -> dict[str, Any]:
     return keywords
 
 
-def add_kernel(context: _native.Context, definition: Kernel) -> None:
-    if not isinstance(definition, Kernel):
-        raise TypeError(f"expected a pleat.Kernel, not {type(definition).__name__}")
+def add_kernel(context: _native.Context, given: Kernel) -> None:
+    """The caller keeps the kernel alive. Python could not collect a cycle through native code."""
+    if not isinstance(given, Kernel):
+        raise TypeError(f"expected a pleat.Kernel, not {type(given).__name__}")
+    definition = cast(Kernel, weakref.proxy(given))
 
     def compute(
         inputs: list[_native.Tensor],

@@ -10,6 +10,8 @@ from numpy.typing import NDArray
 version: str
 DYNAMIC: int
 
+def stop_other_threads() -> int: ...
+
 # The package looks the members of these up by name.
 class Type(enum.Enum): ...  # type: ignore[misc]
 class Overflow(enum.Enum): ...  # type: ignore[misc]
@@ -158,6 +160,7 @@ class ModelOptions:
     strips_metadata: bool
     optimizes: bool
     is_exact: bool
+    def keeps_interface(self) -> bool: ...
 
 class Summary:
     ops_before: dict[bytes, int]
@@ -180,6 +183,6 @@ def import_onnx(
 def run_command(
     name: str,
     words: Sequence[bytes],
-    verify: Callable[[bytes, bytes, list[tuple[bytes, bytes]]], str | None],
+    verify: Callable[[bytes, bytes, list[tuple[bytes, bytes]], bool], str | None],
     /,
 ) -> int: ...

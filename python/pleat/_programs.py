@@ -33,6 +33,7 @@ def fold(
     Each result is a constant of its op's own dialect, and all other ops stay as they are.
     `source` is MLIR text or bytes, a path, a `Program`, or what JAX has lowered or exported.
     The options are those of the pass, with `_` for `-`. With `locations`, the text has them.
+    `summary` and `warn_on_wrap` concern only the ops of other dialects than Pleat's.
     """
     checked = to_fold_options(options, entry=entry)
     program = load(source, kernels, threads)
@@ -70,12 +71,15 @@ def compile(
 
     `source` and the options are those of `fold`. By default it runs on a thread for each core.
     """
+    if not isinstance(entry, str):
+        raise TypeError("`entry` is a function's name; pass arguments to what compile returns")
     checked = to_fold_options(options, entry=entry)
     program = load(source, kernels, threads)
     with program._context:
         program._native.optimize(checked)
         function = program._native.compile(entry)
-    return Function(function, program._convention if entry == "main" else None)
+    convention = program._convention if entry == "main" else None
+    return Function(function, convention, program._context.kernels)
 
 
 @dataclasses.dataclass(frozen=True)

@@ -80,6 +80,8 @@ def load(source: Source, kernels: Iterable[Kernel], threads: int | None) -> Prog
     context = Context(threads)
     context.add_kernels(kernels)
     if isinstance(source, os.PathLike) or (isinstance(source, str) and _is_path(source)):
+        if os.fsdecode(source).endswith(".onnx"):
+            raise InputError(f"{os.fsdecode(source)}: an ONNX model is for the calls of pleat.onnx")
         with open(source, "rb") as file:
             return _parse_bytes(context, file.read(), os.fsencode(source))
     if isinstance(source, bytes | bytearray | memoryview):

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from typing import TYPE_CHECKING, Any, Literal, NoReturn, TypeAlias
 
 import numpy as np
@@ -11,6 +11,7 @@ from pleat import _native
 from pleat._arrays import Shape, Spec, to_extents, to_spec, type_of
 from pleat._errors import InputError
 from pleat._indexing import indexed
+from pleat._numpy import apply_function, apply_ufunc
 from pleat._options import Overflow, choice, to_overflow
 
 if TYPE_CHECKING:
@@ -23,49 +24,6 @@ Operand: TypeAlias = "Value | ArrayLike"
 Extents: TypeAlias = "Value | Sequence[int | Value]"
 Axes: TypeAlias = int | Sequence[int] | None
 Combiner = Literal["sum", "prod", "min", "max", "and", "or", "replace"]
-
-# NumPy's other functions have the dialect's names, if it has them.
-_OPS_BY_UFUNC = {
-    "absolute": "abs",
-    "arccos": "acos",
-    "arccosh": "acosh",
-    "arcsin": "asin",
-    "arcsinh": "asinh",
-    "arctan": "atan",
-    "arctan2": "atan2",
-    "arctanh": "atanh",
-    "bitwise_and": "bit_and",
-    "bitwise_or": "bit_or",
-    "bitwise_xor": "bit_xor",
-    "divide": "truediv",
-    "equal": "eq",
-    "floor_divide": "floordiv",
-    "fmod": "rem",
-    "greater": "gt",
-    "greater_equal": "ge",
-    "invert": "bit_not",
-    "isinf": "is_inf",
-    "isnan": "is_nan",
-    "left_shift": "shl",
-    "less": "lt",
-    "less_equal": "le",
-    "logical_and": "and",
-    "logical_not": "not",
-    "logical_or": "or",
-    "logical_xor": "xor",
-    "maximum": "max",
-    "minimum": "min",
-    "multiply": "mul",
-    "negative": "neg",
-    "not_equal": "ne",
-    "positive": "pos",
-    "power": "pow",
-    "remainder": "mod",
-    "right_shift": "shr",
-    "rint": "round",
-    "subtract": "sub",
-    "true_divide": "truediv",
-}
 
 
 def _unary(op: str) -> Callable[[Value], Value]:
@@ -153,17 +111,33 @@ class Value:
     def __array_ufunc__(self, ufunc: np.ufunc, method: str, *operands: Any, **keywords: Any) -> Any:
         if method != "__call__" or keywords:
             return NotImplemented
-        if ufunc is np.matmul:
-            return self.builder.constant(operands[0]).matmul(operands[1])
-        return self.builder.apply(_OPS_BY_UFUNC.get(ufunc.__name__, ufunc.__name__), *operands)
+        return apply_ufunc(self.builder, ufunc, operands)
+
+    def __array_function__(
+        self,
+        function: Callable[..., Any],
+        types: object,
+        arguments: Sequence[Any],
+        keywords: Mapping[str, Any],
+    ) -> Any:
+        return apply_function(self.builder, function, arguments, keywords)
 
     def __getitem__(self, index: Any) -> Value:
         """Takes integers, slices, `...` and None as NumPy does, or one tensor of indices."""
         return indexed(self, index)
 
     def astype(self, dtype: DTypeLike, *, overflow: Overflow | None = None) -> Value:
-        """The op `cast`."""
+        """The op `cast`. docs/semantics.md says what becomes of a number that does not fit."""
         return self.builder.apply("cast", self, to=dtype, overflow=overflow)
+
+    def clip(self, low: Operand | None = None, high: Operand | None = None) -> Value:
+        """Each element, kept within the bounds that are given."""
+        raised = self if low is None else self.builder.apply("max", self, low)
+        return raised if high is None else self.builder.apply("min", raised, high)
+
+    def round(self) -> Value:
+        """To the nearest integer, and a tie to the even one."""
+        return self.builder.apply("round", self)
 
     def extent(self, axis: int) -> Value:
         """One extent, as an `int64` scalar."""
@@ -183,7 +157,7 @@ class Value:
 
     def transpose(self, *axes: Any) -> Value:
         """Without axes, it reverses them."""
-        order = axes[0] if len(axes) == 1 and isinstance(axes[0], Sequence) else axes
+        order = np.ravel([axis for axis in axes if axis is not None]).tolist()
         return self._add("transpose", self._axes(order or range(self.ndim)[::-1]))
 
     @property
@@ -191,8 +165,10 @@ class Value:
         """It with its axes reversed."""
         return self.transpose()
 
-    def take(self, indices: Operand, axis: int = 0) -> Value:
-        """The op `gather`."""
+    def take(self, indices: Operand, axis: int | None = None) -> Value:
+        """The op `gather`. Without an axis, it takes from the flattened elements."""
+        if axis is None:
+            return self.reshape(-1).take(indices, 0)
         return self._add("gather", self.builder._operand(indices), axis)
 
     def gather_nd(self, indices: Operand, batch_axes: int = 0) -> Value:
@@ -249,22 +225,39 @@ class Value:
         overflow: Overflow | None = None,
     ) -> Value:
         """Combines the elements along some axes, or along all."""
-        axes = self._axes(range(self.ndim) if axis is None else np.atleast_1d(axis).tolist())
-        return self._add("reduce", _to_combiner(combiner), axes, keepdims, to_overflow(overflow))
+        axes = self._axes_or_all(axis)
+        return self._add(
+            "reduce", _to_combiner(combiner), axes, bool(keepdims), to_overflow(overflow)
+        )
 
-    def sum(self, axis: Axes = None, keepdims: bool = False) -> Value:
+    def sum(self, axis: Axes = None, *, keepdims: bool = False) -> Value:
         """The sum. Unlike NumPy's, that of narrow integers is not widened."""
-        return self.reduce("sum", axis, keepdims)
+        numbers = self.astype(np.int64) if self.dtype == np.bool_ else self
+        return numbers.reduce("sum", axis, keepdims)
 
-    def prod(self, axis: Axes = None, keepdims: bool = False) -> Value:
+    def mean(self, axis: Axes = None, *, keepdims: bool = False) -> Value:
+        """The sum over the count. Integers give `float64`, and narrow floats sum in `float32`."""
+        result = self.dtype if "float" in self.dtype.name else np.dtype(np.float64)
+        wide = np.float64 if result == np.float64 else np.float32
+        count = self.builder.constant(1)
+        for each in self._axes_or_all(axis):
+            count = count * self.extent(each)
+        total = self.astype(wide).sum(axis, keepdims=keepdims)
+        return (total / count.astype(wide)).astype(result)
+
+    def cumsum(self, axis: int | None = None) -> Value:
+        """The running sums. Without an axis, those of the flattened elements."""
+        return self.reshape(-1).scan("sum", 0) if axis is None else self.scan("sum", axis)
+
+    def prod(self, axis: Axes = None, *, keepdims: bool = False) -> Value:
         """The product, in the type of its elements."""
         return self.reduce("prod", axis, keepdims)
 
-    def min(self, axis: Axes = None, keepdims: bool = False) -> Value:
+    def min(self, axis: Axes = None, *, keepdims: bool = False) -> Value:
         """The least element along some axes, or along all."""
         return self.reduce("min", axis, keepdims)
 
-    def max(self, axis: Axes = None, keepdims: bool = False) -> Value:
+    def max(self, axis: Axes = None, *, keepdims: bool = False) -> Value:
         """The greatest element along some axes, or along all."""
         return self.reduce("max", axis, keepdims)
 
@@ -272,21 +265,21 @@ class Value:
         """The running totals along an axis."""
         return self._add("scan", _to_combiner(combiner), axis, to_overflow(overflow))
 
-    def argmin(self, axis: int, keepdims: bool = False) -> Value:
-        """The index of the first least element along an axis."""
-        return self._add("arg_min", axis, keepdims)
+    def argmin(self, axis: int | None = None, *, keepdims: bool = False) -> Value:
+        """The index of the first least element along an axis, or among all."""
+        return self._position("arg_min", axis, keepdims)
 
-    def argmax(self, axis: int, keepdims: bool = False) -> Value:
-        """The index of the first greatest element along an axis."""
-        return self._add("arg_max", axis, keepdims)
+    def argmax(self, axis: int | None = None, *, keepdims: bool = False) -> Value:
+        """The index of the first greatest element along an axis, or among all."""
+        return self._position("arg_max", axis, keepdims)
 
     def argsort(self, axis: int = -1, *, descending: bool = False) -> Value:
         """The indices that sort it along an axis. Equal elements keep their order."""
-        return self._add("arg_sort", axis, descending)
+        return self._add("arg_sort", axis, bool(descending))
 
     def sorted(self, axis: int = -1, *, descending: bool = False) -> Value:
         """A copy that is sorted along an axis."""
-        return self._add("sort", axis, descending)
+        return self._add("sort", axis, bool(descending))
 
     def matmul(
         self, other: Operand, dtype: DTypeLike | None = None, *, overflow: Overflow | None = None
@@ -312,6 +305,15 @@ class Value:
 
     def _axes(self, axes: Sequence[int]) -> list[int]:
         return [axis + self.ndim if -self.ndim <= axis < 0 else axis for axis in axes]
+
+    def _axes_or_all(self, axis: Axes) -> list[int]:
+        return self._axes(range(self.ndim) if axis is None else np.ravel(axis).tolist())
+
+    def _position(self, method: str, axis: int | None, keepdims: bool) -> Value:
+        if axis is not None:
+            return self._add(method, axis, bool(keepdims))
+        flat = self.reshape(-1)._add(method, 0, False)
+        return flat.reshape([1] * self.ndim) if keepdims else flat
 
     def _shape(self, given: Any) -> _native.Value:
         """As in NumPy, the extents are given one by one, or all in one argument."""

@@ -31,6 +31,14 @@ void bindCommands(nb::module_ &module);
 /// any other object.
 std::optional<Scalar> scalarOf(nb::handle object);
 
+/// For text that need not be UTF-8, such as a path or a quote of the input.
+inline nb::bytes toBytes(std::string_view text) {
+  return nb::bytes(text.data(), text.size());
+}
+inline std::string_view viewOf(const nb::bytes &bytes) {
+  return {bytes.c_str(), bytes.size()};
+}
+
 /// Makes the status Python's pending exception. `fault` has its location.
 void setError(const absl::Status &status,
               const Diagnostic *fault = nullptr) noexcept;
@@ -41,7 +49,11 @@ void setError(const absl::Status &status,
 /// that of Ctrl-C does, the work is interrupted and the exception is thrown.
 void runUnlocked(absl::FunctionRef<void()> work);
 
-/// The same for work that gives a result.
+/// From now on, `runUnlocked` raises `SystemExit` on each other thread. Returns
+/// how many are still in it.
+int stopOtherThreads();
+
+/// The same as `runUnlocked` for work that gives a result.
 template <class Work>
 auto unlocked(Work work) {
   std::optional<decltype(work())> result;

@@ -16,7 +16,7 @@ using Reshaping = Value (TensorBuilder::*)(const Value &, const Value &);
 void bindSources(BuilderClass &builder) {
   builder.def("at",
               [](GraphBuilder &self, const nb::bytes &file, unsigned line) {
-                self.at({std::string(file.c_str(), file.size()), line});
+                self.at({std::string(viewOf(file)), line});
               });
   builder.def("input", &GraphBuilder::input);
   builder.def("constant",

@@ -8,20 +8,17 @@ namespace {
 
 using Files = std::vector<std::pair<nb::bytes, nb::bytes>>;
 /// Takes the fields of an `OnnxDraft`, and gives an error message or nothing.
-using Verify =
-    std::function<std::optional<std::string>(nb::bytes, nb::bytes, Files)>;
-
-nb::bytes pathBytes(const std::string &path) {
-  return nb::bytes(path.data(), path.size());
-}
+using Verify = std::function<std::optional<std::string>(nb::bytes, nb::bytes,
+                                                        Files, bool)>;
 
 absl::Status verifyDraft(const Verify &verify, const OnnxDraft &draft) {
   return callBack([&] {
     Files files;
     for (const auto &[temporary, target] : draft.files)
-      files.emplace_back(pathBytes(temporary), pathBytes(target));
+      files.emplace_back(toBytes(temporary), toBytes(target));
     std::optional<std::string> error =
-        verify(pathBytes(draft.input), pathBytes(draft.inputsFile), files);
+        verify(toBytes(draft.input), toBytes(draft.inputsFile), files,
+               draft.keepsInterface);
     return error ? absl::InvalidArgumentError(*error) : absl::OkStatus();
   });
 }
@@ -30,7 +27,7 @@ int runCommand(std::string_view name, const std::vector<nb::bytes> &words,
                const Verify &verify) {
   std::vector<std::string> texts = {std::string(name)};
   for (const nb::bytes &word : words)
-    texts.emplace_back(word.c_str(), word.size());
+    texts.emplace_back(viewOf(word));
   std::vector<char *> argv;
   argv.reserve(texts.size() + 1);
   for (std::string &text : texts)

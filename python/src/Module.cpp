@@ -4,9 +4,10 @@
 // NOLINTNEXTLINE: the names in the macro are nanobind's.
 NB_MODULE(_native, module) {
   using namespace pleat::python;
-  // A kernel that refers to its own compiled function is never collected.
+  // Python need not free every object when it exits.
   nb::set_leak_warnings(false);
   module.attr("version") = pleat::version();
+  module.def("stop_other_threads", stopOtherThreads);
   bindValues(module);
   bindPrograms(module);
   bindKernels(module);

@@ -13,10 +13,6 @@ using Write = std::function<void(nb::handle chunk)>;
 /// Starts the file of this name, and gives the function that appends to it.
 using Open = std::function<Write(nb::bytes path)>;
 
-std::string_view viewOf(const nb::bytes &bytes) {
-  return {bytes.c_str(), bytes.size()};
-}
-
 onnx::ModelSource sourceOf(const nb::bytes &path, const Bytes &model) {
   onnx::ModelSource source{std::string(viewOf(path))};
   if (model)
@@ -47,7 +43,7 @@ public:
 
   void appendTo(nb::list &list) const {
     for (const std::string &line : lines)
-      list.append(nb::bytes(line.data(), line.size()));
+      list.append(toBytes(line));
   }
 
 private:
@@ -66,7 +62,7 @@ absl::StatusOr<onnx::Summary> foldOnnx(const nb::bytes &path,
                   int64_t) -> absl::StatusOr<onnx::Sink> {
     onnx::Sink sink;
     absl::Status status = callBack([&] {
-      sink = sinkFor(open(nb::bytes(name.data(), name.size())));
+      sink = sinkFor(open(toBytes(name)));
       return absl::OkStatus();
     });
     if (!status.ok())
@@ -97,7 +93,7 @@ absl::StatusOr<std::string> importOnnx(const nb::bytes &path,
 nb::dict toDict(const onnx::OpCounts &counts) {
   nb::dict dict;
   for (const auto &[op, count] : counts)
-    dict[nb::bytes(op.data(), op.size())] = count;
+    dict[toBytes(op)] = count;
   return dict;
 }
 
@@ -117,7 +113,8 @@ void bindOnnx(nb::module_ &module) {
       .def_rw("freezes_initializers", &ModelOptions::freezesInitializers)
       .def_rw("strips_metadata", &ModelOptions::stripsMetadata)
       .def_rw("optimizes", &ModelOptions::optimizes)
-      .def_rw("is_exact", &ModelOptions::isExact);
+      .def_rw("is_exact", &ModelOptions::isExact)
+      .def("keeps_interface", &ModelOptions::keepsInterface);
   nb::class_<Summary>(module, "Summary")
       .def_prop_ro("ops_before",
                    [](const Summary &self) { return toDict(self.opsBefore); })

@@ -5,11 +5,6 @@
 namespace pleat::python {
 namespace {
 
-/// Text that may quote bytes of the input which are no UTF-8.
-nb::bytes toBytes(std::string_view text) {
-  return nb::bytes(text.data(), text.size());
-}
-
 std::vector<Tensor> callFunction(const CompiledFunction &function,
                                  const std::vector<Tensor> &arguments) {
   Diagnostic fault;
@@ -106,9 +101,9 @@ void bindProgram(nb::module_ &module) {
   program.def_static("parse", [](const LoggedContext &owner,
                                  const nb::bytes &source,
                                  const nb::bytes &name) {
-    std::string_view text(source.c_str(), source.size());
-    std::string_view file(name.c_str(), name.size());
-    return unlocked([&] { return Program::parse(owner.context, text, file); });
+    return unlocked([&] {
+      return Program::parse(owner.context, viewOf(source), viewOf(name));
+    });
   });
   program.def("fold_in_place", [](Program &self, const FoldOptions &options,
                                   bool warnOnWrap, bool summary) {

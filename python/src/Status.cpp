@@ -5,11 +5,25 @@
 
 #include <absl/cleanup/cleanup.h>
 
+#include <thread>
+
 namespace pleat::python {
 namespace {
 
 /// What Python code has raised while its thread was in `runUnlocked`.
 thread_local std::optional<nb::python_error> *stoppingError = nullptr;
+
+/// The threads that are in `runUnlocked`, and the one that is shutting Python
+/// down. The GIL guards both.
+int busyThreads = 0;
+std::optional<std::thread::id> exitingThread;
+
+/// Python kills a thread that asks for the GIL too late, and that would abort
+/// the process. So each other thread has to leave Pleat before then.
+void raiseIfExiting() {
+  if (exitingThread && exitingThread != std::this_thread::get_id())
+    PyErr_SetNone(PyExc_SystemExit);
+}
 
 nb::object errorsModule() { return nb::module_::import_("pleat._errors"); }
 
@@ -33,22 +47,37 @@ void throwError(const absl::Status &status, const Diagnostic *fault) {
 }
 
 void runUnlocked(absl::FunctionRef<void()> work) {
+  raiseIfExiting();
+  if (PyErr_Occurred())
+    throw nb::python_error();
+
   std::optional<nb::python_error> raised;
   InterruptScope scope([&raised] {
     nb::gil_scoped_acquire lock;
-    if (!raised && PyErr_CheckSignals() != 0)
+    if (raised)
+      return true;
+    if (PyErr_CheckSignals() == 0)
+      raiseIfExiting();
+    if (PyErr_Occurred())
       raised.emplace();
     return raised.has_value();
   });
   {
+    ++busyThreads;
     absl::Cleanup restore = [outer = std::exchange(stoppingError, &raised)] {
       stoppingError = outer;
+      --busyThreads;
     };
     nb::gil_scoped_release unlock;
     work();
   }
   if (raised)
     throw *std::move(raised);
+}
+
+int stopOtherThreads() {
+  exitingThread = std::this_thread::get_id();
+  return busyThreads;
 }
 
 absl::Status callBack(absl::FunctionRef<absl::Status()> code) {

@@ -62,6 +62,22 @@ class Operations(Case):
         self.check(lambda x: x.pad([1], [2], 9), X[0, 0], numpy=lambda x: np.r_[9, x, 9, 9])
         self.check(lambda x: x.builder.concat([x, x], 1), X, numpy=lambda x: np.hstack([x, x]))
 
+    def test_numpys_other_functions(self):
+        x = X.astype(np.float32)
+        self.check(lambda x: np.where(x > 0, x, np.clip(x, -3, None)), x)
+        self.check(lambda x: np.concatenate([np.sort(-x), np.round(x / 2)], axis=1), x)
+        self.check(lambda x: np.mean(x, axis=(0, 2), keepdims=True) + np.sum(x), x)
+        self.check(lambda x: np.transpose(x, np.array([2, 0, 1])), x)
+        self.check(lambda x: np.take(x, [5, 1]) + np.cumsum(x)[:2], x)
+        self.check(lambda x: np.argmax(x) + x.argmin(keepdims=True) + (x > 0).sum(), x)
+        self.check(lambda x: x.mean(), X)
+        self.check(np.isfinite, np.array([0, np.inf, np.nan]))
+        value = Builder().constant(X)
+        with self.assertRaisesRegex(TypeError, "array_equal"):
+            np.array_equal(value, value)
+        with self.assertRaisesRegex(IndexError, "mask"):
+            value[value > 0]
+
     def test_scattering_and_windows(self):
         x = np.array([1, 2, 3, 4])
         self.check(lambda x: x.scatter([[0], [0]], [5, 6], "sum"), x, numpy=lambda x: [12, 2, 3, 4])

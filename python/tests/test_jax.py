@@ -57,6 +57,17 @@ class Jax(Case):
         self.assertSame(function(X), WANTED)
         self.assertSame(function(X[:1]), WANTED[:1])
 
+    def test_an_export_for_several_platforms(self):
+        def f(x):
+            return jax.lax.platform_dependent(x, cpu=scale, default=jnp.negative)
+
+        exported = jax.export.export(jax.jit(f), platforms=["tpu", "cpu"])(X)
+        self.assertSame(pleat.compile(exported)(X), WANTED)
+
+    def test_a_random_key(self):
+        draw, key = jax.jit(lambda key: jax.random.bits(key, [4])), jax.random.key(7)
+        self.assertSame(pleat.compile(draw.lower(key))(key), draw(key))
+
     def test_an_error_names_the_traced_line(self):
         line = next_line()
         lowered = jax.jit(lambda x: jnp.fft.rfft(x).real).lower(X)

@@ -1,4 +1,6 @@
 import concurrent.futures
+import gc
+import weakref
 
 import numpy as np
 from support import Case
@@ -90,6 +92,31 @@ class Kernels(Case):
         floats = pleat.Kernel("floats", abs, lambda x: x, input_types={0: [np.float32]})
         with self.assertRaisesRegex(pleat.InputError, "floats"):
             floats(Builder().input(np.int32))
+
+    def test_a_kernel_cannot_change_the_program_that_is_folding_it(self):
+        b = Builder()
+        meddler = pleat.Kernel("meddler", lambda x: pleat.optimize(program), lambda x: x, pure=True)
+        program = b.build(meddler(b.constant(1)))
+        with self.assertRaisesRegex(pleat.KernelFault, "cannot use the builder or the program"):
+            pleat.fold(program)
+
+    def test_a_kernel_lives_as_long_as_its_function(self):
+        class Layer:
+            def __init__(self):
+                b = Builder()
+                kernel = pleat.Kernel("double", self.double, lambda x: x)
+                self.function = pleat.compile(b.build(kernel(b.input(np.int32))))
+
+            def double(self, x):
+                return x * 2
+
+        layer = Layer()
+        gc.collect()
+        self.assertEqual(layer.function(4), 8)
+        reference = weakref.ref(layer)
+        del layer
+        gc.collect()
+        self.assertIsNone(reference())
 
     def test_many_threads_call_one_function(self):
         b = Builder()

@@ -7,6 +7,7 @@ from support import ROOT, Case, ctrl_c_soon
 
 import pleat
 from pleat.onnx import VerificationError, fold, optimize
+from pleat.onnx._verify import Comparison, check_same
 
 
 class Forms(Case):
@@ -116,4 +117,45 @@ class Verifying(Case):
                 y = Reshape(x, shape)
             }""")
         with self.assertRaisesRegex(VerificationError, "random inputs, so give some"):
+            fold(model, verify=True)
+
+    def test_a_random_divisor_of_zero_is_no_crash(self):
+        model = parse("divide (int64[8] x, int64[8] w) => (int64[8] y) { y = Div(x, w) }")
+        self.assertEqual(ops_of(optimize(model, verify=True)), ["Div"])
+        with self.assertRaises(VerificationError):
+            optimize(model, inputs={"x": np.ones(8, int), "w": np.zeros(8, int)})
+
+    def test_ctrl_c(self):
+        model = parse("""
+            spin (int64 n) => (int64 y) <bool yes = {1}> {
+                y = Loop(n, yes, n) <body = trip (int64 i, bool c, int64 x) => (bool d, int64 z) {
+                    d = Identity(c)
+                    z = Neg(x)
+                }>
+            }""")
+        with self.assertRaises(KeyboardInterrupt), ctrl_c_soon():
+            fold(model, inputs={"n": np.array(2**62)})
+
+    def test_wrong_results_that_are_easy_to_miss(self):
+        floats, integers = "g (float[n, 3] x) => (float[n, 3] y", "g (int64[8] x) => (int64[8] y)"
+        masked = floats + ") <float[3] m = {%s, -10000}> { y = Add(x, m) }"
+        pairs = [
+            (integers + "{ y = Mul(x, x) }", integers + "{ y = Identity(x) }"),
+            (masked % "0, 0", masked % "0.5, 0"),
+            (floats + ", float[n, 3] z) { y = Neg(x) z = Abs(x) }", floats + ") { y = Neg(x) }"),
+            (floats + ") { y = Neg(x) }", floats.replace("n", "1") + ") { y = Neg(x) }"),
+        ]
+        for pair in pairs:
+            original, result = (parse(text).SerializeToString() for text in pair)
+            with (
+                self.subTest(pair),
+                self.assertRaisesRegex(VerificationError, "differs|the result"),
+            ):
+                check_same(Comparison(original, result, keeps_interface=True))
+
+    def test_outputs_that_show_nothing(self):
+        model = parse(
+            "g (float[3] x) => (float[3] y) <float c = {99}> { d = Sub(x, c) y = Log(d) }"
+        )
+        with self.assertWarnsRegex(pleat.PleatWarning, "all NaN"):
             fold(model, verify=True)

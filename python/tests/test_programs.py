@@ -96,6 +96,14 @@ class Calling(Case):
         self.assertSame(function(np.broadcast_to(np.float32(4), (1, 2))), np.float32([[6, 3]]))
         self.assertEqual(function(np.zeros((0, 2), np.float32)).shape, (0, 2))
 
+    def test_a_list_of_integers_keeps_its_values(self):
+        b = Builder()
+        identity = pleat.compile(b.build(b.input(np.uint64, [None])))
+        for numbers in ([2**64 - 1, 0], [2**63 + 1, 1], [2**53 + 1, 1.0], []):
+            self.assertEqual(identity(numbers).tolist(), numbers)
+        with self.assertRaisesRegex(ValueError, "do not fit"):
+            identity([2**63, -1])
+
     def test_wrong_arguments(self):
         function = pleat.compile(SCALE)
         with self.assertRaisesRegex(TypeError, "takes 1 argument"):

@@ -190,7 +190,7 @@ struct Job {
   }
 
   absl::Status verifyResult(const Summary &summary) {
-    OnnxDraft draft{input, *inputsToVerify};
+    OnnxDraft draft{input, *inputsToVerify, options.keepsInterface()};
     for (const std::unique_ptr<OutputFile> &file : files) {
       ONNX_CHECK(file->finish());
       bool isModel = file == files.back();

@@ -20,6 +20,8 @@ struct OnnxDraft {
   std::string input;
   /// The `.npz` file with the inputs to try. Empty for random ones.
   std::string inputsFile;
+  /// No option has changed the inputs or the outputs.
+  bool keepsInterface = true;
   /// The temporary name and the final one of any data file, and of the model.
   std::vector<std::pair<std::string, std::string>> files;
 };

@@ -11,7 +11,7 @@ absl::StatusOr<Object>
 Program::compileObject(const ObjectOptions &options) const {
   PLEAT_TRY(checkObjectOptions(options));
   PLEAT_TRY_ASSIGN(auto target, createTarget(options.target));
-  DiagnosticScope scope(*state->context);
+  CallScope scope(*state->context);
   std::optional<Object> object =
       pleat::compileObject(*state->visibleModule(), *target, options);
   PLEAT_TRY(scope.statusOf(mlir::success(object.has_value())));

@@ -18,7 +18,7 @@ SweepOutcome runSweep(const Graph &graph, Sweep sweep, void *output,
       *elementCount(program.shape) >= kStreamingBytes / program.resultWidth;
   // Long runs, so that threads seldom fault in the same huge page.
   constexpr int64_t kRunsPerThread = 16;
-  constexpr int64_t kBlocksBetweenPolls = 256;
+  constexpr int64_t kBlocksBetweenPolls = 32;
   SharedRuns runs(total, divideUp(total, threads * kRunsPerThread),
                   kBlocksBetweenPolls);
 

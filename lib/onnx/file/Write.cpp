@@ -4,6 +4,7 @@
 #include "onnx/file/Wire.h"
 #include "pleat/Interrupt.h"
 
+#include <atomic>
 #include <future>
 
 namespace fs = std::filesystem;
@@ -120,12 +121,16 @@ public:
                               [](const Payload &part) { return part.compute; });
       if (upcoming == layout.parts.end())
         return {};
-      return std::async(std::launch::async | std::launch::deferred,
-                        (upcoming++)->compute);
+      const Payload &part = *upcoming++;
+      return std::async(
+          std::launch::async | std::launch::deferred, [this, &part] {
+            InterruptScope scope([this] { return isStopped.load(); });
+            return part.compute();
+          });
     };
     auto next = computeNext();
     for (const Payload &part : layout.parts) {
-      ONNX_LET(bytes, part.compute ? next.get() : part.bytes);
+      ONNX_LET(bytes, part.compute ? await(next) : part.bytes);
       if (part.compute)
         next = computeNext();
       ONNX_CHECK(pour(bytes, sink));
@@ -134,9 +139,18 @@ public:
   }
 
 private:
+  /// Passes an interrupt on to the thread that computes.
+  absl::StatusOr<Bytes> await(std::future<absl::StatusOr<Bytes>> &bytes) {
+    constexpr std::chrono::milliseconds kTimeBetweenPolls{20};
+    while (bytes.wait_for(kTimeBetweenPolls) == std::future_status::timeout)
+      isStopped = isInterrupted();
+    return bytes.get();
+  }
+
   absl::Status pour(const Bytes &bytes, const Sink &sink) {
     constexpr size_t kChunk = size_t{16} << 20;
     for (size_t offset = 0; offset < bytes.view.size(); offset += kChunk) {
+      isStopped = isInterrupted();
       ONNX_CHECK(checkInterrupt());
       Bytes chunk = bytes.part(offset, kChunk);
       ONNX_CHECK(sink(chunk.view));
@@ -147,6 +161,7 @@ private:
   }
 
   const Host &host;
+  std::atomic<bool> isStopped = false;
   int64_t total;
   int64_t done = 0;
 };

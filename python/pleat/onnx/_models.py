@@ -15,7 +15,7 @@ from pleat._arrays import to_extents
 from pleat._errors import InputError, decoded, warn
 from pleat._options import Limits, to_fold_options
 from pleat.onnx._files import staging_for
-from pleat.onnx._verify import Inputs, Model, check_same
+from pleat.onnx._verify import Comparison, Feed, Inputs, Model, check_same
 
 if TYPE_CHECKING:
     from typing_extensions import Unpack
@@ -65,12 +65,12 @@ def fold(
     gives a new `ModelProto`.
 
     With `verify`, it runs both models in ONNX Runtime. If they differ, it raises a
-    `VerificationError` and writes nothing. `inputs` maps names to arrays, or is a list of such
-    sets; without it they are random. A float may differ by `tolerance` times the largest value
-    of its output, which is 1e-4 by default, and 1e-2 for 16 bits.
+    `VerificationError` and writes nothing. `inputs`, or `verify` itself, may map names to arrays,
+    or be a list of such sets; otherwise they are random. `tolerance` is relative, and is 1e-4 by
+    default, or 1e-2 for 16 bits. docs/python.md has the details.
     """
     native = _to_native(options, optimizes=False)
-    return _transform(model, output, native, _checker(verify, inputs, tolerance))
+    return _transform(model, output, native, _checker(native, verify, inputs, tolerance))
 
 
 def optimize(
@@ -87,7 +87,7 @@ def optimize(
     `exact=True` leaves out the rewrites that may change rounding.
     """
     native = _to_native(options, optimizes=True)
-    return _transform(model, output, native, _checker(verify, inputs, tolerance))
+    return _transform(model, output, native, _checker(native, verify, inputs, tolerance))
 
 
 def to_mlir(model: Any, **options: Unpack[Options]) -> str:
@@ -102,12 +102,28 @@ def to_mlir(model: Any, **options: Unpack[Options]) -> str:
 _Check = Callable[[Model, Model], None]
 
 
-def _checker(verify: bool | Inputs, inputs: Inputs | None, tolerance: float | None) -> _Check:
+def _checker(
+    options: _native.ModelOptions,
+    verify: bool | Inputs,
+    inputs: Inputs | None,
+    tolerance: float | None,
+) -> _Check:
     if isinstance(verify, Mapping | Sequence):
         inputs = verify
     if not verify and inputs is None:
         return lambda original, result: None
-    return lambda original, result: check_same(original, result, inputs, tolerance)
+    feeds = None if inputs is None else _to_feeds(inputs)
+    keeps = options.keeps_interface()
+    return lambda original, result: check_same(
+        Comparison(original, result, keeps, feeds, tolerance)
+    )
+
+
+def _to_feeds(inputs: Inputs) -> list[Feed]:
+    sets = [inputs] if isinstance(inputs, Mapping) else inputs
+    if not all(isinstance(each, Mapping) for each in sets):
+        raise TypeError("the inputs to verify on are a dict of arrays, or a list of such dicts")
+    return [dict(each) for each in sets]
 
 
 def _to_native(given: Options, optimizes: bool) -> _native.ModelOptions:

@@ -55,6 +55,8 @@ _OPS_BY_UFUNC = {
 }
 
 
+# Before NumPy 1.25, `np.max` is called "amax", and so on.
+_USUAL_NAMES = {"amax": "max", "amin": "min", "around": "round", "round_": "round"}
 # A value has a method of the same name and meaning.
 _METHODS = (
     "argmax",
@@ -95,7 +97,8 @@ def apply_function(
         return builder.concat(*arguments, **keywords)
     if function is np.sort:
         return builder.constant(arguments[0]).sorted(*arguments[1:], **keywords)
-    if function.__name__ in _METHODS:
-        method = getattr(builder.constant(arguments[0]), function.__name__)
+    name = _USUAL_NAMES.get(function.__name__, function.__name__)
+    if name in _METHODS:
+        method = getattr(builder.constant(arguments[0]), name)
         return method(*arguments[1:], **keywords)
     raise TypeError(f"NumPy's {function.__name__} does not take a Value")

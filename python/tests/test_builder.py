@@ -70,6 +70,7 @@ class Operations(Case):
         self.check(lambda x: np.transpose(x, np.array([2, 0, 1])), x)
         self.check(lambda x: np.take(x, [5, 1]) + np.cumsum(x)[:2], x)
         self.check(lambda x: np.argmax(x) + x.argmin(keepdims=True) + (x > 0).sum(), x)
+        self.check(lambda x: np.amax(x) - np.min(x) + np.around(x), x)
         self.check(lambda x: x.mean(), X)
         self.check(np.isfinite, np.array([0, np.inf, np.nan]))
         value = Builder().constant(X)

@@ -98,6 +98,11 @@ def is_number(x: object) -> bool:
     return isinstance(x, int | float) and not isinstance(x, np.generic)
 
 
+def is_float(dtype: np.dtype[Any]) -> bool:
+    """NumPy's own `kind` does not tell it of ml_dtypes' types."""
+    return "float" in dtype.name
+
+
 def to_tensor(x: ArrayLike) -> _native.Tensor:
     """Shares the memory of an array that is in C order, or that repeats one element."""
     array = np.asarray(x)
@@ -168,7 +173,7 @@ def converted(x: object, dtype: np.dtype[Any]) -> NDArray[Any]:
     array = np.asarray(x)
     if array.dtype == dtype:
         return array
-    is_exact = "float" not in dtype.name
+    is_exact = not is_float(dtype)
     if is_exact and array.dtype.kind == "f" and isinstance(x, list | tuple):
         # NumPy has rounded any integer that stands beside a float or past `int64`.
         return _converted_one_by_one(x, dtype)

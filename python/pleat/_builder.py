@@ -26,6 +26,12 @@ _Result = TypeVar("_Result")
 _NativeBody = Callable[[list[_native.Value]], list[_native.Value]]
 
 
+def _callers_place() -> tuple[bytes, int]:
+    """The file and the line of the user's own code."""
+    frame, _ = callers_frame()
+    return os.fsencode(frame.f_code.co_filename), frame.f_lineno
+
+
 def _as_sequence(results: Any) -> Sequence[Any]:
     """A body gives one value, a tuple of them, or None."""
     if results is None:
@@ -55,10 +61,11 @@ class Builder:
             return x
         if is_number(x):
             return self._add(self._native.scalar, x)
-        tensor = to_tensor(x)
         if isinstance(x, np.generic):
+            # The native module knows a scalar's class only once its dtype has been looked up.
+            type_of(x.dtype)
             return self._add(self._native.scalar, x)
-        return self._add(self._native.constant, tensor)
+        return self._add(self._native.constant, to_tensor(x))
 
     def apply(
         self,
@@ -173,9 +180,8 @@ class Builder:
 
     def _call(self, method: Callable[..., _Result], *arguments: Any) -> _Result:
         """Calls the native builder, at the user's line."""
-        frame, _ = callers_frame()
         with self._context:
-            self._native.at(os.fsencode(frame.f_code.co_filename), frame.f_lineno)
+            self._native.at(*_callers_place())
             result = method(*arguments)
             if isinstance(result, _native.Value):
                 result.check()
@@ -206,8 +212,7 @@ class Builder:
         self, add: Callable[..., list[_native.Value]], *bodies: Callable[..., Any]
     ) -> Any:
         """An exception must not pass through the native builder, so it waits until that is done."""
-        frame, _ = callers_frame()
-        place = os.fsencode(frame.f_code.co_filename), frame.f_lineno
+        place = _callers_place()
         raised: list[BaseException] = []
 
         def to_native(body: Callable[..., Any]) -> _NativeBody:

@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Any, Literal, NoReturn, TypeAlias
 import numpy as np
 
 from pleat import _native
-from pleat._arrays import Shape, Spec, to_extents, to_spec, type_of
+from pleat._arrays import Shape, Spec, is_float, to_extents, to_spec, type_of
 from pleat._errors import InputError
 from pleat._indexing import indexed
 from pleat._numpy import apply_function, apply_ufunc
@@ -237,7 +237,7 @@ class Value:
 
     def mean(self, axis: Axes = None, *, keepdims: bool = False) -> Value:
         """The sum over the count. Integers give `float64`, and narrow floats sum in `float32`."""
-        result = self.dtype if "float" in self.dtype.name else np.dtype(np.float64)
+        result = self.dtype if is_float(self.dtype) else np.dtype(np.float64)
         wide = np.float64 if result == np.float64 else np.float32
         count = self.builder.constant(1)
         for each in self._axes_or_all(axis):

@@ -9,10 +9,8 @@ namespace pleat::onnx {
 using proto::AttributeProto;
 
 void removeAttribute(Node &node, std::string_view name) {
-  auto &attributes = *node.message->mutable_attribute();
-  for (int i = attributes.size(); i-- > 0;)
-    if (attributes[i].name() == name)
-      attributes.DeleteSubrange(i, 1);
+  removeIf(*node.message->mutable_attribute(),
+           [&](const AttributeProto &each) { return each.name() == name; });
 }
 
 void setAttribute(Node &node, std::string_view name,
@@ -23,9 +21,6 @@ void setAttribute(Node &node, std::string_view name,
   if (const auto *integer = std::get_if<int64_t>(&value)) {
     attribute.set_type(AttributeProto::INT);
     attribute.set_i(*integer);
-  } else if (const auto *real = std::get_if<float>(&value)) {
-    attribute.set_type(AttributeProto::FLOAT);
-    attribute.set_f(*real);
   } else {
     const Ints &list = std::get<Ints>(value);
     attribute.set_type(AttributeProto::INTS);

@@ -8,7 +8,7 @@
 
 namespace pleat::onnx {
 
-using AttributeValue = std::variant<int64_t, float, Ints>;
+using AttributeValue = std::variant<int64_t, Ints>;
 
 /// Replaces the node's attribute of that name, if it has one.
 void setAttribute(Node &node, std::string_view name,

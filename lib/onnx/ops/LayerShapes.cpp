@@ -7,12 +7,6 @@ namespace {
 /// More inputs than any of these ops takes.
 constexpr size_t kMany = 16;
 
-absl::Status likeInput(Call &call) {
-  call.ignoreAll();
-  call.result(call.in(0).type, call.in(0).shape);
-  return absl::OkStatus();
-}
-
 absl::Status recurrent(Call &call) {
   call.ignore({"activation_alpha", "activation_beta", "activations", "clip",
                "input_forget", "linear_before_reset"});
@@ -149,6 +143,12 @@ Rule onlyCheckRanks(const Ints &ranks) {
 }
 
 } // namespace
+
+absl::Status likeInput(Call &call) {
+  call.ignoreAll();
+  call.result(call.in(0).type, call.in(0).shape);
+  return absl::OkStatus();
+}
 
 void addLayerShapeRules(Rules &rules) {
   addShapeRule(rules, {"ReverseSequence", "RotaryEmbedding", "TensorScatter"},

@@ -7,10 +7,7 @@ namespace {
 using enum OpKind;
 
 absl::Status transpose(Call &call) {
-  Ints reversed = firstAxes(call.rank(0));
-  std::ranges::reverse(reversed);
-  ONNX_LET(order, normalizeAxes(call.intsAttribute("perm").value_or(reversed),
-                                call.rank(0)));
+  ONNX_LET(order, transposeOrderOf(call, call.rank(0)));
   ONNX_LET(shape, call.symbols.transpose(call.shape(0), order));
   call.result(call.in(0).type, shape,
               [=](Emitter &e) { return e.builder.transpose(e.in(0), order); });
@@ -346,6 +343,12 @@ absl::Status moveBlocks(Call &call) {
 }
 
 } // namespace
+
+absl::StatusOr<Ints> transposeOrderOf(Call &call, int64_t rank) {
+  Ints reversed = firstAxes(rank);
+  std::ranges::reverse(reversed);
+  return normalizeAxes(call.intsAttribute("perm").value_or(reversed), rank);
+}
 
 void addLayoutRules(Rules &rules) {
   rules["Transpose"] = {1, 1, 1, transpose};

@@ -12,11 +12,6 @@ constexpr size_t kAnyCount = 32;
 
 absl::Status unknownForm() { return unsupported("its form is not known"); }
 
-absl::Status keepsShape(Call &call) {
-  call.result(call.in(0).type, call.in(0).shape);
-  return absl::OkStatus();
-}
-
 /// The second result of `SkipGroupNorm`, and the fourth of the others, is the
 /// sum that is normalized.
 absl::Status skipNormalization(Call &call) {
@@ -207,7 +202,7 @@ void addMicrosoftShapeRules(Rules &rules) {
   add({"BiasAdd", "BiasGelu", "BiasSoftmax", "FastGelu", "Gelu", "GroupNorm",
        "MoE", "QLinearLeakyRelu", "QLinearSigmoid", "QLinearSoftmax", "QMoE",
        "QuickGelu", "RotaryEmbedding"},
-      runtimeRule(1, 0, keepsShape));
+      runtimeRule(1, 0, likeInput));
   add({"SkipGroupNorm", "SkipLayerNormalization",
        "SkipSimplifiedLayerNormalization"},
       runtimeRule(3, 0, skipNormalization));

@@ -80,6 +80,13 @@ void addShapeRule(Rules &rules, std::initializer_list<const char *> ops,
 absl::Status broadcastResult(Call &call, DataType type, Translation translation,
                              size_t firstAlike = 0);
 
+/// The shape rule of an op whose result is like its first input, whatever its
+/// attributes.
+absl::Status likeInput(Call &call);
+
+/// The permutation of a `Transpose` whose input has this rank.
+absl::StatusOr<Ints> transposeOrderOf(Call &call, int64_t rank);
+
 /// The shape of a matrix product, as in NumPy.
 absl::StatusOr<Shape> productShape(Call &call, const Shape &left,
                                    const Shape &right);

@@ -1,5 +1,7 @@
 #include "onnx/fold/moves/Moves.h"
 
+#include "onnx/ops/Rules.h"
+
 namespace pleat::onnx {
 namespace {
 
@@ -154,13 +156,6 @@ bool readGather(Call &call, Move &move) {
          });
 }
 
-Ints transposeOrderOf(Call &call) {
-  Ints reversed = firstAxes(call.rank(0));
-  std::ranges::reverse(reversed);
-  return *normalizeAxes(call.intsAttribute("perm").value_or(reversed),
-                        call.rank(0));
-}
-
 std::optional<Ints> shapeIfFilled(const Value *value) {
   std::optional<Ints> shape = value ? value->staticShape() : std::nullopt;
   bool isFilled =
@@ -236,7 +231,7 @@ std::vector<Move> movesOf(Call &call) {
     common.from.push_back(*shape);
   }
   if (node.is("Transpose"))
-    common.order = transposeOrderOf(call);
+    common.order = *transposeOrderOf(call, call.rank(0));
   if (node.is("Gather") || node.is("Concat") || node.is("Split"))
     common.axis = *call.axisAttribute(0);
 

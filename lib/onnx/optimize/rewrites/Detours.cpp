@@ -126,12 +126,12 @@ Value *dropDetour(Site &site) { return Detour(site).rewrite(); }
 } // namespace
 
 void addDetourRewrites(Rewrites &rewrites) {
+  std::vector<std::string_view> reshapes(std::begin(kReshapingOps),
+                                         std::end(kReshapingOps));
   rewrites.insert(
       rewrites.end(),
       {{"Transpose(Relu(Transpose(x))) -> Relu(x)", {"Transpose"}, dropDetour},
-       {"Reshape(Relu(Reshape(x))) -> Relu(x)",
-        {"Flatten", "Reshape", "Squeeze", "Unsqueeze"},
-        dropDetour}});
+       {"Reshape(Relu(Reshape(x))) -> Relu(x)", reshapes, dropDetour}});
 }
 
 } // namespace pleat::onnx

@@ -6,6 +6,9 @@
 
 namespace pleat::onnx {
 
+inline constexpr std::string_view kReshapingOps[] = {"Flatten", "Reshape",
+                                                     "Squeeze", "Unsqueeze"};
+
 /// That of a `Transpose`. Nothing if it is not known, or is no permutation.
 std::optional<Ints> permutationOf(Match &transpose);
 

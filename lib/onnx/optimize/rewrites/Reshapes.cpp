@@ -10,9 +10,6 @@ namespace {
 /// start, so only the nodes that could not be merged make it longer than one.
 constexpr size_t kMaxChainLength = 8;
 
-constexpr std::string_view kReshapingOps[] = {"Flatten", "Reshape", "Squeeze",
-                                              "Unsqueeze"};
-
 /// The earlier tensors with the elements of the node's input, the farthest
 /// first. Empty unless the node only reshapes.
 std::vector<Value *> sourcesOf(Site &site) {

@@ -29,15 +29,12 @@ Value *mergeTransposes(Site &site) {
 } // namespace
 
 std::optional<Ints> permutationOf(Match &transpose) {
-  if (std::optional<Ints> given = transpose.intsAttribute("perm")) {
-    absl::StatusOr<Ints> order = normalizeAxes(*given, std::ssize(*given));
-    return order.ok() ? std::optional(*order) : std::nullopt;
-  }
-  if (!transpose.in(0).shape)
+  std::optional<Ints> given = transpose.intsAttribute("perm");
+  if (!given && !transpose.in(0).shape)
     return std::nullopt;
-  Ints reversed = firstAxes(transpose.rank(0));
-  std::ranges::reverse(reversed);
-  return reversed;
+  int64_t rank = given ? std::ssize(*given) : transpose.rank(0);
+  absl::StatusOr<Ints> order = transposeOrderOf(transpose, rank);
+  return order.ok() ? std::optional(*order) : std::nullopt;
 }
 
 Ints inSequence(const Ints &first, const Ints &second) {

@@ -5,12 +5,13 @@ cd "$(dirname "$0")"
 
 build_packages=(
   cmake ninja-build ccache clang-22 lld-22 libmlir-22-dev mlir-22-tools llvm-22-dev
-  libabsl-dev libfmt-dev libsleef-dev libtbb-dev
+  libabsl-dev libfmt-dev libsleef-dev libtbb-dev opencl-c-headers
   libonnx-dev libprotobuf-dev protobuf-compiler
 )
 test_packages=(
   llvm-22-tools libgtest-dev libgmock-dev libmpfr-dev libgmp-dev python3-numpy
   python3-onnx libonnx-testdata libclang-rt-22-dev gcc
+  ocl-icd-opencl-dev pocl-opencl-icd
 )
 python_test_packages=(nanobind numpy ml_dtypes jax flatbuffers onnx onnxruntime)
 

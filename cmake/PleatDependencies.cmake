@@ -23,6 +23,12 @@ endif()
 find_package(Sleef REQUIRED)
 find_package(TBB CONFIG REQUIRED)
 
+# Only the headers: the library is loaded when a program first asks for a device.
+find_path(PLEAT_OPENCL_INCLUDE_DIR CL/cl.h)
+include(CMakeDependentOption)
+cmake_dependent_option(PLEAT_BUILD_OPENCL "Run programs on OpenCL devices" ON
+  PLEAT_OPENCL_INCLUDE_DIR OFF)
+
 # ONNX's package needs Protobuf's targets, and does not look for them.
 if(PROJECT_IS_TOP_LEVEL OR PLEAT_BUILD_ONNX)
   find_package(Protobuf QUIET)

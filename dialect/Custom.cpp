@@ -221,12 +221,17 @@ absl::StatusOr<CustomCall> callOf(CustomOp op) {
 }
 
 absl::StatusOr<std::unique_ptr<KernelInstance>>
-instantiate(StringRef name, DictionaryAttr config, FunctionType type) {
+instantiate(StringRef name, DictionaryAttr config, FunctionType type,
+            DeviceKind device) {
   PLEAT_TRY_ASSIGN(KernelRef kernel, kernelOf(name, type));
   PLEAT_TRY_ASSIGN(Attributes attributes, attributesOf(config));
+  Specs inputs = specsOf(type.getInputs());
+  Specs outputs = specsOf(type.getResults());
+  if (device != DeviceKind::Cpu)
+    kernel = chooseDeviceKernel(CustomKernels::of(type.getContext()), kernel,
+                                device, inputs, outputs);
   return KernelInstance::create(std::move(kernel), std::move(attributes),
-                                specsOf(type.getInputs()),
-                                specsOf(type.getResults()));
+                                std::move(inputs), std::move(outputs));
 }
 
 LogicalResult CustomOp::verify() {

@@ -45,7 +45,7 @@ absl::StatusOr<CustomCall> callOf(CustomOp op);
 /// context to stay alive.
 absl::StatusOr<std::unique_ptr<KernelInstance>>
 instantiate(llvm::StringRef name, mlir::DictionaryAttr config,
-            mlir::FunctionType type);
+            mlir::FunctionType type, DeviceKind device);
 
 } // namespace pleat
 

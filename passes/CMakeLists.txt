@@ -130,6 +130,13 @@ pleat_library(PleatPasses MLIR
     lower/foreign/Prepare.cpp
     lower/foreign/Scalars.cpp
     lower/foreign/SmallRounding.cpp
+    lower/gpu/DeviceCode.cpp
+    lower/gpu/DeviceTarget.cpp
+    lower/gpu/KernelPrinter.cpp
+    lower/gpu/Language.cpp
+    lower/gpu/Launcher.cpp
+    lower/gpu/SourceTracer.cpp
+    lower/gpu/Transfers.cpp
     lower/kernels/FuseRows.cpp
     lower/kernels/Fusion.cpp
     lower/kernels/Group.cpp
@@ -176,6 +183,7 @@ pleat_library(PleatPasses MLIR
     simplify/Inline.cpp
     simplify/Simplify.cpp
     simplify/Tabulate.cpp
+    support/CText.cpp
     support/DeadOps.cpp
     support/ExtentChecks.cpp
     support/FoldFlags.cpp

@@ -44,7 +44,13 @@ struct ShapeQuery {
   std::vector<TensorSpec> outputs;
 };
 
+/// Where a custom kernel runs.
+enum class DeviceKind : uint8_t { Cpu, OpenCl };
+
 /// One call of a kernel. Compute must give each output a value.
+///
+/// For a kernel on an OpenCL device, the `data` of an input and the room for an
+/// output are each a `cl_mem`, unless the kernel has asked for host memory.
 class KernelCall {
 public:
   /// None is a splat. They live until compute returns.
@@ -60,6 +66,10 @@ public:
                                                 ExtentsRef shape) = 0;
   /// Makes an input the value of an output.
   virtual absl::Status forwardInput(size_t input, size_t output) = 0;
+
+  /// The `cl_command_queue` on which a kernel on an OpenCL device puts its
+  /// work. It runs in order, so compute need not wait for it. Null on the CPU.
+  [[nodiscard]] virtual void *queue() const { return nullptr; }
 
 protected:
   ~KernelCall() = default;
@@ -92,13 +102,22 @@ struct KernelDef {
   /// Runs whenever more is known of the inputs, and before each compute.
   /// Without it, the outputs are as declared.
   std::function<absl::Status(ShapeQuery &)> inferShapes;
+
+  /// A kernel for a device stands in for the CPU's kernel of the same name, in
+  /// code that is compiled for that device. Only the CPU's kernel is folded,
+  /// and says whether the op is pure. It also lends its `inferShapes` to one
+  /// without.
+  DeviceKind device = DeviceKind::Cpu;
+  /// The inputs and outputs that a kernel for a device has in host memory.
+  std::vector<size_t> hostInputs;
+  std::vector<size_t> hostOutputs;
 };
 
 /// Add to it only while no other thread uses it.
 class KernelRegistry {
 public:
-  /// Fails without a name or a compute, or if a kernel has the same name and
-  /// constraints.
+  /// Fails without a name or a compute, or if a kernel has the same name,
+  /// device and constraints.
   absl::Status add(KernelDef kernel);
 
   /// In the order in which they were added.
@@ -106,6 +125,9 @@ public:
   list() const {
     return kernels;
   }
+  /// Those with one name, for all devices.
+  [[nodiscard]] std::vector<std::shared_ptr<const KernelDef>>
+  list(std::string_view name) const;
 
 private:
   std::vector<std::shared_ptr<const KernelDef>> kernels;

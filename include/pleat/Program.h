@@ -6,6 +6,7 @@
 #include "pleat/FoldOptions.h"
 #include "pleat/Object.h"
 #include "pleat/OverflowCheckOptions.h"
+#include "pleat/RunReport.h"
 
 #include <iosfwd>
 
@@ -32,6 +33,11 @@ struct CompileOptions {
   /// Lets an `InterruptScope` stop a call of the function. That adds a step to
   /// each trip of a loop that is not on tensors.
   bool isInterruptible = false;
+  /// Where the kernels run: "cpu", "opencl", or "opencl:NUMBER". Arguments and
+  /// results are in host memory either way. See docs/gpu.md.
+  std::string device = "cpu";
+  /// Takes a device even if it cannot promise the CPU's bits.
+  bool acceptsInexact = false;
 };
 
 /// Machine code. It outlives its program and its context, and many threads may
@@ -45,6 +51,9 @@ public:
   absl::StatusOr<std::vector<Tensor>>
   call(absl::Span<const Tensor> arguments,
        const CallOptions &options = {}) const;
+
+  /// What all its calls so far ran on the device, and what on the host.
+  [[nodiscard]] RunReport report() const;
 
 private:
   friend class Program;

@@ -1,6 +1,7 @@
 // Compiles a program's function, and calls it on tensors.
 #include "api/ProgramState.h"
 #include "codegen/Executable.h"
+#include "codegen/device/Device.h"
 #include "eval/Interop.h"
 #include "pleat/Interrupt.h"
 #include "semantics/Errors.h"
@@ -75,9 +76,11 @@ Program::compile(std::string_view function,
     if (other != entry)
       other.setPrivate();
 
+  PLEAT_TRY_ASSIGN(std::shared_ptr<Device> device, openDevice(options.device));
   CallScope scope(*state->context);
   std::unique_ptr<Executable> executable = Executable::compile(
-      *module, {state->context->options.threads, options.isInterruptible});
+      *module, {state->context->options.threads, options.isInterruptible,
+                std::move(device), options.acceptsInexact});
   PLEAT_TRY(scope.statusOf(mlir::success(executable != nullptr)));
   const Executable::Function *code = executable->find(name);
   return CompiledFunction(std::make_shared<CompiledFunction::State>(
@@ -95,6 +98,10 @@ const std::vector<TensorSpec> &CompiledFunction::arguments() const {
 
 const std::vector<TensorSpec> &CompiledFunction::results() const {
   return state->results;
+}
+
+RunReport CompiledFunction::report() const {
+  return state->executable->report();
 }
 
 absl::StatusOr<std::vector<Tensor>>

@@ -1,3 +1,9 @@
+if(PLEAT_BUILD_OPENCL)
+  set(opencl_sources device/OpenClDevice.cpp device/OpenClLibrary.cpp)
+else()
+  set(opencl_sources device/NoOpenCl.cpp)
+endif()
+
 pleat_library(PleatCodegen MLIR
   SOURCES
     Avx512.cpp
@@ -9,7 +15,15 @@ pleat_library(PleatCodegen MLIR
     Streaming.cpp
     ThreadPool.cpp
     Translate.cpp
-  LINK PleatPasses absl::flat_hash_set TBB::tbb ${CMAKE_DL_LIBS})
+    device/Device.cpp
+    device/DeviceCall.cpp
+    device/DeviceProgram.cpp
+    device/RunReport.cpp
+    ${opencl_sources}
+  LINK PleatPasses absl::flat_hash_map absl::flat_hash_set TBB::tbb ${CMAKE_DL_LIBS})
+if(PLEAT_BUILD_OPENCL)
+  target_include_directories(PleatCodegen SYSTEM PRIVATE ${PLEAT_OPENCL_INCLUDE_DIR})
+endif()
 
 # These use LLVM's namespace, and the others MLIR's.
 set_source_files_properties(Avx512.cpp Optimize.cpp Polls.cpp Streaming.cpp

@@ -1,6 +1,7 @@
 #include "codegen/CustomCalls.h"
 
 #include "codegen/RunningCall.h"
+#include "codegen/device/DeviceCall.h"
 #include "dialect/Custom.h"
 #include "eval/Interop.h"
 #include "eval/Memory.h"
@@ -33,61 +34,125 @@ struct OutputSlot {
 
   const TensorSpec &spec;
   uint64_t *words;
-  void *memory = nullptr;
+  /// What the kernel was given for it: host memory, or a device's buffer.
+  std::shared_ptr<void> room;
 };
 
-absl::Status run(const KernelInstance &kernel, uint64_t *frame,
-                 void *userData) {
-  std::vector<Tensor> inputs;
-  for (const TensorSpec &spec : kernel.inputs) {
-    size_t rank = spec.shape->size();
-    inputs.push_back({spec.type, Extents(frame + 1, frame + 1 + rank),
-                      reinterpret_cast<const void *>(*frame)});
-    frame += 1 + rank;
-  }
-  llvm::SmallVector<OutputSlot, 2> slots;
-  for (const TensorSpec &spec : kernel.outputs) {
-    slots.push_back({spec, frame});
-    frame += 1 + spec.shape->size();
+int64_t bytesIn(const Tensor &tensor) {
+  return tensor.count() * sizeOf(tensor.type);
+}
+
+/// One call of one kernel. It puts each tensor on the side where the kernel
+/// wants it.
+class FrameCall {
+public:
+  FrameCall(const KernelInstance &kernel, DeviceCall *onDevice)
+      : kernel(kernel), onDevice(onDevice) {}
+
+  absl::Status run(uint64_t *frame, void *userData) {
+    std::vector<Tensor> inputs;
+    for (const TensorSpec &spec : kernel.inputs) {
+      size_t rank = spec.shape->size();
+      Tensor input{spec.type, Extents(frame + 1, frame + 1 + rank),
+                   reinterpret_cast<const void *>(*frame)};
+      PLEAT_TRY(fetchInput(inputs.size(), input));
+      inputs.push_back(std::move(input));
+      frame += 1 + rank;
+    }
+    for (const TensorSpec &spec : kernel.outputs) {
+      slots.push_back({spec, frame});
+      frame += 1 + spec.shape->size();
+    }
+
+    bool isForDevice = kernel.definition().device != DeviceKind::Cpu;
+    void *queue = isForDevice ? onDevice->program.device->queue() : nullptr;
+    auto allocate = [&](size_t output, int64_t bytes) {
+      return allocateOutput(output, bytes);
+    };
+    PLEAT_TRY_ASSIGN(std::vector<Tensor> outputs,
+                     kernel.run(std::move(inputs), userData, allocate, queue));
+    for (auto [i, output] : llvm::enumerate(outputs))
+      PLEAT_TRY(storeOutput(i, output));
+    return absl::OkStatus();
   }
 
-  auto allocate = [&](size_t output, int64_t bytes) {
-    OutputSlot &slot = slots[output];
-    if (bytes == 0)
-      return allocateShared(0);
-    slot.memory = slot.reserve(bytes);
-    return std::shared_ptr<void>(std::shared_ptr<void>(), slot.memory);
-  };
-  PLEAT_TRY_ASSIGN(std::vector<Tensor> outputs,
-                   kernel.run(std::move(inputs), userData, allocate));
-  for (auto [slot, output] : llvm::zip_equal(slots, outputs)) {
-    int64_t bytes = output.count() * sizeOf(output.type);
-    if (bytes != 0 && output.data != slot.memory) {
-      if (!slot.memory)
-        slot.memory = slot.reserve(bytes);
-      if (!slot.memory)
-        return faultStatus(
-            FaultKind::OutOfMemory,
-            wording::outOfMemory(wording::list(output.shape), output.type));
-      std::memcpy(slot.memory, output.data, bytes);
-    }
-    llvm::copy(output.shape, slot.words + 1);
+private:
+  absl::Status fetchInput(size_t index, Tensor &input) {
+    if (!onDevice)
+      return absl::OkStatus();
+    if (!hasInputOnDevice(kernel.definition(), index))
+      return onDevice->toHost(input.data, DeviceCall::Use::Read);
+    PLEAT_TRY_ASSIGN(
+        Device::Handle buffer,
+        onDevice->toDevice(input.data, bytesIn(input), DeviceCall::Use::Read));
+    input.data = buffer.get();
+    input.owner = std::move(buffer);
+    return absl::OkStatus();
   }
-  return absl::OkStatus();
+
+  /// Null if there is no memory.
+  std::shared_ptr<void> allocateOutput(size_t index, int64_t bytes) {
+    bool isOnDevice = hasOutputOnDevice(kernel.definition(), index);
+    if (bytes == 0 && !isOnDevice)
+      return allocateShared(0);
+    OutputSlot &slot = slots[index];
+    void *memory = bytes == 0 ? nullptr : slot.reserve(bytes);
+    if (!memory && bytes != 0)
+      return nullptr;
+    if (isOnDevice)
+      slot.room = onDevice->toDevice(memory, bytes, DeviceCall::Use::Write)
+                      .value_or(nullptr);
+    else if (!onDevice || onDevice->toHost(memory, DeviceCall::Use::Write).ok())
+      slot.room = std::shared_ptr<void>(std::shared_ptr<void>(), memory);
+    return slot.room;
+  }
+
+  /// Copies an output that is not in its room, such as a forwarded input.
+  absl::Status storeOutput(size_t index, const Tensor &output) {
+    OutputSlot &slot = slots[index];
+    llvm::copy(output.shape, slot.words + 1);
+    int64_t bytes = bytesIn(output);
+    if (bytes == 0 || output.data == slot.room.get())
+      return absl::OkStatus();
+    if (!slot.room && !allocateOutput(index, bytes))
+      return faultStatus(
+          FaultKind::OutOfMemory,
+          wording::outOfMemory(wording::list(output.shape), output.type));
+    if (hasOutputOnDevice(kernel.definition(), index))
+      return onDevice->program.device->copy(
+          slot.room, std::const_pointer_cast<void>(output.owner), bytes);
+    std::memcpy(slot.room.get(), output.data, bytes);
+    return absl::OkStatus();
+  }
+
+  const KernelInstance &kernel;
+  DeviceCall *onDevice;
+  llvm::SmallVector<OutputSlot, 2> slots;
+};
+
+void noteStep(DeviceProgram &program, int64_t call, const KernelDef &kernel) {
+  size_t step = program.customSteps[call];
+  if (kernel.device == DeviceKind::Cpu)
+    program.noteRunOnHost(step);
+  else
+    program.noteLaunch(step);
 }
 
 } // namespace
 
 mlir::LogicalResult instantiateCalls(mlir::ModuleOp lowered,
+                                     const Device *device,
                                      KernelInstances &instances) {
   using llvm::cast;
   auto calls = lowered->getAttrOfType<mlir::ArrayAttr>(kCustomCallsAttr);
   if (!calls)
     return mlir::success();
+  bool isOpenCl = device && device->traits.language == Language::OpenCl;
   for (auto call : calls.getAsRange<mlir::ArrayAttr>()) {
     auto instance = instantiate(
         cast<mlir::StringAttr>(call[0]), cast<mlir::DictionaryAttr>(call[1]),
-        cast<mlir::FunctionType>(cast<mlir::TypeAttr>(call[2]).getValue()));
+        cast<mlir::FunctionType>(cast<mlir::TypeAttr>(call[2]).getValue()),
+        isOpenCl ? DeviceKind::OpenCl : DeviceKind::Cpu);
     if (!instance.ok()) {
       tagFault(mlir::emitError(cast<mlir::LocationAttr>(call[3]),
                                messageOf(instance.status())),
@@ -101,7 +166,10 @@ mlir::LogicalResult instantiateCalls(mlir::ModuleOp lowered,
 
 int32_t callCustom(int64_t call, uint64_t *frame, const uint64_t *record) {
   auto &scope = *reinterpret_cast<CustomCallScope *>(*record);
-  scope.failure = run(*scope.instances[call], frame, scope.userData);
+  const KernelInstance &kernel = *scope.instances[call];
+  if (scope.onDevice)
+    noteStep(scope.onDevice->program, call, kernel.definition());
+  scope.failure = FrameCall(kernel, scope.onDevice).run(frame, scope.userData);
   return scope.failure.ok() ? 0 : 1;
 }
 

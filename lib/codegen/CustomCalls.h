@@ -8,10 +8,15 @@
 
 namespace pleat {
 
+class Device;
+class DeviceCall;
+
 using KernelInstances = std::vector<std::unique_ptr<KernelInstance>>;
 
 /// Makes the state for each call in a lowered module, or emits a diagnostic.
+/// `device` is null for the CPU.
 mlir::LogicalResult instantiateCalls(mlir::ModuleOp lowered,
+                                     const Device *device,
                                      KernelInstances &instances);
 
 /// What one call of a compiled function shares with its kernels. Until there is
@@ -19,6 +24,8 @@ mlir::LogicalResult instantiateCalls(mlir::ModuleOp lowered,
 struct CustomCallScope {
   const KernelInstances &instances;
   void *userData = nullptr;
+  /// Null on the CPU.
+  DeviceCall *onDevice = nullptr;
   absl::Status failure;
 };
 

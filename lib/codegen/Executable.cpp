@@ -6,6 +6,7 @@
 #include "codegen/RunningCall.h"
 #include "codegen/ThreadPool.h"
 #include "codegen/Translate.h"
+#include "codegen/device/DeviceCall.h"
 #include "dialect/Constants.h"
 #include "eval/Memory.h"
 #include "eval/kernels/FloatMode.h"
@@ -99,11 +100,22 @@ bool reserve(Result &result, const ValueType &type) {
   return result.data != nullptr;
 }
 
+/// Also waits for the work that no result depends on, which may yet fail.
+std::optional<FaultSite> fetchResults(DeviceCall &call,
+                                      std::span<const Result> results) {
+  absl::Status status = call.program.device->finish();
+  for (const Result &result : results)
+    status.Update(call.toHost(result.data, DeviceCall::Use::Read));
+  if (!status.ok())
+    call.fail(status, std::nullopt);
+  return call.failure;
+}
+
 } // namespace
 
 struct Executable::State {
   explicit State(const JitOptions &options)
-      : isInterruptible(options.isInterruptible), pool(options.threads) {}
+      : options(options), pool(options.threads) {}
 
   llvm::Error load(mlir::ModuleOp module);
   void takeLargeConstants(mlir::ModuleOp lowered);
@@ -112,8 +124,16 @@ struct Executable::State {
                                            llvm::JITSymbolFlags::Exported};
   }
 
-  bool isInterruptible;
+  /// Whether the code runs in a `RunningCall`.
+  [[nodiscard]] bool mayBeCutShort() const {
+    return options.isInterruptible || options.device;
+  }
+  void bindRunTime();
+
+  JitOptions options;
   ThreadPool pool;
+  /// Null on the CPU.
+  std::unique_ptr<DeviceProgram> deviceProgram;
   std::vector<std::shared_ptr<void>> constants;
   std::vector<FaultSite> faultSites;
   KernelInstances kernels;
@@ -148,6 +168,23 @@ void Executable::State::takeLargeConstants(mlir::ModuleOp lowered) {
   }
 }
 
+void Executable::State::bindRunTime() {
+  auto bindFunction = [&](llvm::StringRef name, auto *function) {
+    bind(name, reinterpret_cast<void *>(function));
+  };
+  bindFunction(kRunner, options.isInterruptible ? RunningCall::runTasks
+                                                : ThreadPool::run);
+  bindFunction(kPoll, RunningCall::poll);
+  bind(kPool, &pool);
+  bindFunction(kCallCustom, callCustom);
+  bindFunction(kLaunch, DeviceCall::launch);
+  bindFunction(kUseOnHost, DeviceCall::useOnHost);
+  bindFunction(kForget, DeviceCall::forget);
+  bindFunction("malloc",
+               mayBeCutShort() ? RunningCall::allocate : allocateTensor);
+  bindFunction("free", mayBeCutShort() ? RunningCall::release : std::free);
+}
+
 llvm::Error Executable::State::load(mlir::ModuleOp module) {
   static const bool hasNoTarget = llvm::InitializeNativeTarget() ||
                                   llvm::InitializeNativeTargetAsmPrinter();
@@ -174,15 +211,26 @@ llvm::Error Executable::State::load(mlir::ModuleOp module) {
 
   llvm::LLVMContext context;
   bool hasKernels = false;
-  std::optional<Translation> translation =
-      translate(module, lowerOptionsFor(**target), **target, context,
-                [&](mlir::ModuleOp lowered) {
-                  takeLargeConstants(lowered);
-                  hasKernels =
-                      mlir::succeeded(instantiateCalls(lowered, kernels));
-                });
+  std::optional<DeviceCode> deviceCode;
+  if (options.device)
+    deviceCode = DeviceProgram::optionsFor(*options.device);
+  std::optional<Translation> translation = translate(
+      module, lowerOptionsFor(**target), **target, context,
+      [&](mlir::ModuleOp lowered) {
+        takeLargeConstants(lowered);
+        hasKernels = mlir::succeeded(
+            instantiateCalls(lowered, options.device.get(), kernels));
+      },
+      deviceCode ? &*deviceCode : nullptr);
   if (!translation || !hasKernels)
     return llvm::createStringError("");
+  if (deviceCode) {
+    deviceProgram =
+        DeviceProgram::build(options.device, *std::move(deviceCode),
+                             options.acceptsInexact, module.getLoc());
+    if (!deviceProgram)
+      return llvm::createStringError("");
+  }
   faultSites = std::move(translation->faultSites);
   llvm::Module &ir = *translation->module;
   auto symbolOf = [](size_t entry) {
@@ -193,12 +241,12 @@ llvm::Error Executable::State::load(mlir::ModuleOp module) {
   std::vector<std::string> kernelNames;
   for (auto [kernel, work] : translation->kernels) {
     kernelNames.push_back(kernel->getName().str());
-    if (pool.size() > 1 || isInterruptible)
+    if (pool.size() > 1 || options.isInterruptible)
       distribute(*kernel, work, kRunner,
                  ir.getOrInsertGlobal(kPool, llvm::Type::getInt8Ty(context)));
   }
   optimize(ir, **target, Avx512::Allow);
-  if (isInterruptible)
+  if (options.isInterruptible)
     insertPolls(ir, kernelNames, kPoll);
   auto object = compileGuarded(ir, **target);
   if (!object)
@@ -206,15 +254,7 @@ llvm::Error Executable::State::load(mlir::ModuleOp module) {
   if (isInterrupted())
     return llvm::createStringError("");
 
-  bind(kRunner, reinterpret_cast<void *>(isInterruptible ? RunningCall::runTasks
-                                                         : ThreadPool::run));
-  bind(kPoll, reinterpret_cast<void *>(RunningCall::poll));
-  bind(kPool, &pool);
-  bind(kCallCustom, reinterpret_cast<void *>(callCustom));
-  bind("malloc", reinterpret_cast<void *>(
-                     isInterruptible ? RunningCall::allocate : allocateTensor));
-  bind("free", reinterpret_cast<void *>(isInterruptible ? RunningCall::release
-                                                        : std::free));
+  bindRunTime();
   orc::JITDylib &library = jit->getMainJITDylib();
   // A host that loaded Pleat privately has not made SLEEF's symbols global.
   if (Dl_info sleefFile;
@@ -291,16 +331,20 @@ std::optional<FaultSite> Executable::call(const Function &function,
       pushMemRef(slots, result.data, type.shape);
   }
   std::array<uint64_t, kRecordWords> record;
-  CustomCallScope scope{state->kernels, userData};
+  std::optional<DeviceCall> onDevice;
+  if (state->deviceProgram)
+    onDevice.emplace(*state->deviceProgram);
+  CustomCallScope scope{state->kernels, userData,
+                        onDevice ? &*onDevice : nullptr};
   record[0] = reinterpret_cast<uintptr_t>(&scope);
   pushMemRef(slots, record.data(), Shape{kRecordWords});
   slots.resize(std::max(slots.size(), resultSlots));
   {
     DefaultFloatMode mode;
-    if (!state->isInterruptible)
+    if (!state->mayBeCutShort())
       function.entry(slots.data());
     else if (!RunningCall::run(function.entry, slots.data()))
-      return std::nullopt;
+      return onDevice ? onDevice->failure : std::nullopt;
   }
 
   const uint64_t *slot = slots.data();
@@ -330,7 +374,11 @@ std::optional<FaultSite> Executable::call(const Function &function,
   // After a fault, new memory need not be as large as its shape says.
   for (Result &result : results)
     result.capacity = std::max(result.capacity, *elementCount(result.shape));
-  return std::nullopt;
+  return onDevice ? fetchResults(*onDevice, results) : std::nullopt;
+}
+
+RunReport Executable::report() const {
+  return state->deviceProgram ? state->deviceProgram->report() : RunReport();
 }
 
 absl::Status checkArgument(const Signature &signature, size_t index,

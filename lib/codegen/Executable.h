@@ -3,8 +3,11 @@
 #define PLEAT_CODEGEN_EXECUTABLE_H
 
 #include "passes/lower/Abi.h"
+#include "pleat/RunReport.h"
 
 namespace pleat {
+
+class Device;
 
 /// Row-major data of the type and shape that the function declares. A bare
 /// scalar has rank 0.
@@ -28,6 +31,10 @@ struct JitOptions {
   int threads = 0;
   /// The code polls, so that an `InterruptScope` can stop it.
   bool isInterruptible = false;
+  /// Where the kernels run. Null for the CPU.
+  std::shared_ptr<Device> device;
+  /// Takes a device even if its results may differ from the CPU's.
+  bool acceptsInexact = false;
 };
 
 /// It needs neither the module nor its context once it is made, and many
@@ -56,6 +63,9 @@ public:
                                 std::span<const Argument> arguments,
                                 std::span<Result> results,
                                 void *userData = nullptr) const;
+
+  /// Covers all calls so far.
+  [[nodiscard]] RunReport report() const;
 
 private:
   Executable();

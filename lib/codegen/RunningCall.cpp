@@ -42,8 +42,10 @@ bool RunningCall::run(void (*entry)(uint64_t *), uint64_t *slots) {
 
 void RunningCall::poll() {
   if (runningCall && isInterrupted())
-    std::longjmp(runningCall->start, 1);
+    abandon();
 }
+
+void RunningCall::abandon() { std::longjmp(runningCall->start, 1); }
 
 void *RunningCall::allocate(size_t bytes) {
   void *memory = allocateTensor(bytes);

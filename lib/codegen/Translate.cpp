@@ -60,22 +60,30 @@ LowerOptions lowerOptionsFor(const llvm::TargetMachine &target) {
   return options;
 }
 
-std::optional<Translation> translate(ModuleOp source,
-                                     const LowerOptions &options,
-                                     const llvm::TargetMachine &target,
-                                     llvm::LLVMContext &context,
-                                     function_ref<void(ModuleOp)> beforeLlvm) {
+OwningOpRef<ModuleOp> copyToLower(ModuleOp source) {
   if (source->hasAttr(kFaultSitesAttr)) {
     emitError(source.getLoc(),
               "this module is lowered already; compile its source");
-    return std::nullopt;
+    return nullptr;
   }
   OwningOpRef<ModuleOp> module = source.clone();
   DenseSet<Operation *> functions;
   for (auto function : module->getOps<func::FuncOp>())
     functions.insert(function);
   eraseDeadFunctions(*module, functions);
+  return module;
+}
+
+std::optional<Translation>
+translate(ModuleOp source, const LowerOptions &options,
+          const llvm::TargetMachine &target, llvm::LLVMContext &context,
+          function_ref<void(ModuleOp)> beforeLlvm, DeviceCode *device) {
+  OwningOpRef<ModuleOp> module = copyToLower(source);
+  if (!module)
+    return std::nullopt;
   renameFunctions(*module);
+  if (device && failed(lowerForDevice(*module, options, *device)))
+    return std::nullopt;
   if (failed(run(createToLoopsPass(options), *module)))
     return std::nullopt;
 

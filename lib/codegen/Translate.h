@@ -2,7 +2,7 @@
 #ifndef PLEAT_CODEGEN_TRANSLATE_H
 #define PLEAT_CODEGEN_TRANSLATE_H
 
-#include "passes/lower/Abi.h"
+#include "passes/lower/gpu/DeviceCode.h"
 #include "pleat/LowerOptions.h"
 
 #include "llvm/IR/Module.h"
@@ -35,14 +35,20 @@ struct Translation {
 /// The options that suit a target.
 LowerOptions lowerOptionsFor(const llvm::TargetMachine &target);
 
+/// A copy of `source` without the functions that nothing calls. Emits a
+/// diagnostic and returns null if it is lowered already.
+mlir::OwningOpRef<mlir::ModuleOp> copyToLower(mlir::ModuleOp source);
+
 /// Lowers a copy of `source`. Every function in the result is internal, and has
 /// a name that no C function can have: the caller adds the ways in.
 /// `beforeLlvm` may change the copy once it is loops on memrefs. Emits a
-/// diagnostic on failure.
+/// diagnostic on failure. With `device`, the result is the host's part, and
+/// that gets the kernels.
 std::optional<Translation>
 translate(mlir::ModuleOp source, const LowerOptions &options,
           const llvm::TargetMachine &target, llvm::LLVMContext &context,
-          llvm::function_ref<void(mlir::ModuleOp)> beforeLlvm = {});
+          llvm::function_ref<void(mlir::ModuleOp)> beforeLlvm = {},
+          DeviceCode *device = nullptr);
 
 } // namespace pleat
 

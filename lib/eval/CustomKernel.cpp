@@ -83,15 +83,17 @@ class Call final : public KernelCall {
 public:
   Call(const KernelDef &kernel, const Attributes &attributes,
        std::vector<Tensor> arguments, Specs expected, void *user,
-       OutputAllocator allocate)
+       OutputAllocator allocate, void *commands)
       : kernel(kernel), opAttributes(attributes),
         arguments(std::move(arguments)), expected(std::move(expected)),
-        results(this->expected.size()), user(user), allocate(allocate) {}
+        results(this->expected.size()), user(user), allocate(allocate),
+        commands(commands) {}
 
   absl::Span<const Tensor> inputs() const override { return arguments; }
   absl::Span<const TensorSpec> outputs() const override { return expected; }
   const Attributes &attributes() const override { return opAttributes; }
   void *userData() const override { return user; }
+  void *queue() const override { return commands; }
 
   absl::StatusOr<void *> allocateOutput(size_t output,
                                         ExtentsRef shape) override {
@@ -115,6 +117,10 @@ public:
     PLEAT_TRY(checkIndex("input", input, arguments.size()));
     PLEAT_TRY(checkIndex("output", output, expected.size()));
     PLEAT_TRY(checkOutput(output, arguments[input]));
+    if (hasInputOnDevice(kernel, input) != hasOutputOnDevice(kernel, output))
+      return invalid("input {} cannot be output {}, as only one of them is in "
+                     "host memory",
+                     input, output);
     results[output] = arguments[input];
     return absl::OkStatus();
   }
@@ -128,6 +134,10 @@ public:
       if (!result)
         return failure(kernel,
                        fmt::format("output {} was not set", tensors.size()));
+      if (hasOutputOnDevice(kernel, tensors.size())) {
+        tensors.push_back(*result);
+        continue;
+      }
       PLEAT_TRY_ASSIGN(tensors.emplace_back(), result->dense());
     }
     return tensors;
@@ -158,6 +168,7 @@ private:
   std::vector<std::optional<Tensor>> results;
   void *user;
   OutputAllocator allocate;
+  void *commands;
   absl::Status lackOfMemory;
 };
 
@@ -172,8 +183,14 @@ absl::Status KernelRegistry::add(KernelDef kernel) {
     for (ElementType type : constraint.types)
       PLEAT_TRY(checkType(type));
   }
-  for (const KernelRef &other : kernels)
-    if (other->name == kernel.name &&
+  if (kernel.device > DeviceKind::OpenCl)
+    return invalid("the device of kernel '{}' is unknown", kernel.name);
+  if (kernel.device == DeviceKind::Cpu &&
+      !(kernel.hostInputs.empty() && kernel.hostOutputs.empty()))
+    return invalid("kernel '{}' asks for host memory, but is not for a device",
+                   kernel.name);
+  for (const KernelRef &other : list(kernel.name))
+    if (other->device == kernel.device &&
         normalized(other->constraints) == normalized(kernel.constraints))
       return invalid("kernel '{}' is already registered with these constraints",
                      kernel.name);
@@ -181,23 +198,60 @@ absl::Status KernelRegistry::add(KernelDef kernel) {
   return absl::OkStatus();
 }
 
+std::vector<KernelRef> KernelRegistry::list(std::string_view name) const {
+  std::vector<KernelRef> named;
+  for (const KernelRef &kernel : kernels)
+    if (kernel->name == name)
+      named.push_back(kernel);
+  return named;
+}
+
+bool hasInputOnDevice(const KernelDef &kernel, size_t input) {
+  return kernel.device != DeviceKind::Cpu &&
+         std::ranges::count(kernel.hostInputs, input) == 0;
+}
+
+bool hasOutputOnDevice(const KernelDef &kernel, size_t output) {
+  return kernel.device != DeviceKind::Cpu &&
+         std::ranges::count(kernel.hostOutputs, output) == 0;
+}
+
 absl::StatusOr<KernelRef> chooseKernel(const KernelRegistry &registry,
                                        std::string_view name,
                                        const Specs &inputs,
                                        const Specs *outputs) {
   std::vector<std::string> objections;
-  for (const KernelRef &kernel : registry.list()) {
-    if (kernel->name != name)
+  std::vector<KernelRef> named = registry.list(name);
+  for (const KernelRef &kernel : named) {
+    if (kernel->device != DeviceKind::Cpu)
       continue;
     std::optional<std::string> unmet = objection(*kernel, inputs, outputs);
     if (!unmet)
       return kernel;
     objections.push_back(std::move(*unmet));
   }
-  if (objections.empty())
+  if (named.empty())
     return invalid("no kernel named '{}' is registered", name);
+  if (objections.empty())
+    return invalid("kernel '{}' is registered only for a device, and needs a "
+                   "kernel for the CPU too",
+                   name);
   return invalid("no kernel named '{}' takes these types: {}", name,
                  fmt::join(objections, "; for another, "));
+}
+
+KernelRef chooseDeviceKernel(const KernelRegistry &registry, KernelRef onCpu,
+                             DeviceKind device, const Specs &inputs,
+                             const Specs &outputs) {
+  for (const KernelRef &kernel : registry.list(onCpu->name)) {
+    if (kernel->device != device || objection(*kernel, inputs, &outputs))
+      continue;
+    auto chosen = std::make_shared<KernelDef>(*kernel);
+    if (!chosen->inferShapes)
+      chosen->inferShapes = onCpu->inferShapes;
+    return chosen;
+  }
+  return onCpu;
 }
 
 std::optional<Tensor> shownToShapeFunction(const Tensor &input) {
@@ -266,17 +320,20 @@ KernelInstance::~KernelInstance() {
 
 absl::StatusOr<std::vector<Tensor>>
 KernelInstance::run(std::vector<Tensor> arguments, void *userData,
-                    OutputAllocator allocate) const {
+                    OutputAllocator allocate, void *queue) const {
   DefaultFloatMode mode;
   ShapeQuery query{attributes, inputs, {}, outputs};
   for (size_t i = 0; i < arguments.size(); ++i) {
-    PLEAT_TRY_ASSIGN(arguments[i], arguments[i].dense());
     query.inputs[i].shape = arguments[i].shape;
-    query.constants.emplace_back(arguments[i]);
+    std::optional<Tensor> &value = query.constants.emplace_back();
+    if (hasInputOnDevice(*kernel, i))
+      continue;
+    PLEAT_TRY_ASSIGN(arguments[i], arguments[i].dense());
+    value = arguments[i];
   }
   PLEAT_TRY_ASSIGN(Specs expected, inferOutputs(*kernel, std::move(query)));
   Call call(*kernel, attributes, std::move(arguments), std::move(expected),
-            userData, allocate);
+            userData, allocate, queue);
   return call.finish(guarded([&] { return kernel->compute(state, call); }));
 }
 

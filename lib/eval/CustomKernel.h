@@ -12,11 +12,17 @@ namespace pleat {
 using KernelRef = std::shared_ptr<const KernelDef>;
 using Specs = std::vector<TensorSpec>;
 
-/// Constraints on the outputs count only if `outputs` is given.
+/// Chooses among the CPU's kernels. Constraints on the outputs count only if
+/// `outputs` is given.
 absl::StatusOr<KernelRef> chooseKernel(const KernelRegistry &registry,
                                        std::string_view name,
                                        const Specs &inputs,
                                        const Specs *outputs);
+
+/// The kernel that stands in for `onCpu` on a device, or else `onCpu` itself.
+KernelRef chooseDeviceKernel(const KernelRegistry &registry, KernelRef onCpu,
+                             DeviceKind device, const Specs &inputs,
+                             const Specs &outputs);
 
 /// What the shape function adds to the declared outputs. If `query` declares
 /// none and `isOpen` is set, the function decides their number. An error is a
@@ -33,6 +39,10 @@ absl::StatusOr<Specs> outputsOfCall(const KernelRegistry &registry,
 /// is not expanded for a shape function's sake.
 std::optional<Tensor> shownToShapeFunction(const Tensor &input);
 
+/// Whether a kernel has an input, or an output, in a device's memory.
+bool hasInputOnDevice(const KernelDef &kernel, size_t input);
+bool hasOutputOnDevice(const KernelDef &kernel, size_t output);
+
 /// Gives the memory for an output, or null.
 using OutputAllocator =
     absl::FunctionRef<std::shared_ptr<void>(size_t output, int64_t bytes)>;
@@ -47,7 +57,10 @@ public:
   /// A forwarded input comes back as it went in. An error is a fault.
   absl::StatusOr<std::vector<Tensor>> run(std::vector<Tensor> arguments,
                                           void *userData,
-                                          OutputAllocator allocate) const;
+                                          OutputAllocator allocate,
+                                          void *queue = nullptr) const;
+
+  [[nodiscard]] const KernelDef &definition() const { return *kernel; }
 
   const Specs inputs;
   const Specs outputs;

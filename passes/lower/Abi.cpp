@@ -44,6 +44,14 @@ std::string FaultSite::toString() const {
   return fmt::format("{}:{}:{}: error: {}", file, line, column, message);
 }
 
+std::string placeOf(Location location) {
+  auto place = location->findInstanceOf<FileLineColLoc>();
+  if (!place || place.getFilename().empty())
+    return "";
+  return fmt::format("{}:{}:{}", place.getFilename().str(), place.getLine(),
+                     place.getColumn());
+}
+
 Attribute encodeFaultSite(FaultKind kind, Location location,
                           StringRef message) {
   Builder builder(location.getContext());

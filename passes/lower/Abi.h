@@ -70,6 +70,9 @@ struct FaultSite {
   [[nodiscard]] std::string toString() const;
 };
 
+/// "model.mlir:4:8", or nothing if the location has no file.
+std::string placeOf(mlir::Location location);
+
 mlir::Attribute encodeFaultSite(FaultKind kind, mlir::Location location,
                                 llvm::StringRef message);
 std::vector<FaultSite> faultSitesOf(mlir::ModuleOp lowered);

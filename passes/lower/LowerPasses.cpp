@@ -31,7 +31,7 @@ enum class Level : uint8_t { Linalg, Loops, Llvm };
 struct Job {
   ModuleOp module;
   LowerOptions options;
-  const KernelTarget &target;
+  KernelTarget &target;
   function_ref<LogicalResult(std::unique_ptr<Pass>)> runPass;
 };
 
@@ -83,10 +83,10 @@ constexpr auto kStages = std::to_array<Stage>({
 constexpr StringLiteral kFusionStage = "fusion";
 
 /// Prints each kernel on its way to the CPU.
-class PrintingTarget final : public KernelTarget {
-  void emitKernel(LoweringContext &cx, const Kernel &kernel) const override {
+class PrintingTarget final : public CpuTarget {
+  void emitKernel(LoweringContext &cx, const Kernel &kernel) override {
     llvm::errs() << "// After " << kFusionStage << ":\n" << kernel.toString();
-    cpuTarget().emitKernel(cx, kernel);
+    CpuTarget::emitKernel(cx, kernel);
   }
 };
 
@@ -120,7 +120,9 @@ struct LowerPass : ModulePass<LowerPass<Last>> {
         vectorBytes(*this, "vector-bytes",
                     llvm::cl::desc("Bytes in a vector register: 16, 32 or 64"),
                     llvm::cl::init(defaults.vectorBytes)) {}
-  LowerPass(const LowerPass &other) : LowerPass(other.options()) {}
+  LowerPass(const LowerPass &other) : LowerPass(other.options()) {
+    otherTarget = other.otherTarget;
+  }
 
   [[nodiscard]] LowerOptions options() const {
     return {hasFma, hasVectorDivision, stackLimit, hasDoubleFma, vectorBytes};
@@ -160,9 +162,10 @@ struct LowerPass : ModulePass<LowerPass<Last>> {
       manager.addPass(std::move(pass));
       return this->runPipeline(manager, module);
     };
+    CpuTarget plain;
     PrintingTarget printing;
-    const KernelTarget &target = prints(kFusionStage) ? printing : cpuTarget();
-    Job job{module, options(), target, runPass};
+    CpuTarget &cpu = prints(kFusionStage) ? printing : plain;
+    Job job{module, options(), otherTarget ? *otherTarget : cpu, runPass};
     bool isInLinalg = module->hasAttr(kFaultSitesAttr);
     for (const Stage &stage : kStages) {
       if (stage.level > Last || (stage.level == Level::Linalg && isInLinalg))
@@ -180,6 +183,8 @@ struct LowerPass : ModulePass<LowerPass<Last>> {
       this->signalPassFailure();
   }
 
+  /// Null for the CPU.
+  KernelTarget *otherTarget = nullptr;
   Pass::Option<bool> hasFma;
   Pass::Option<bool> hasVectorDivision;
   Pass::Option<ByteCount, SizeParser> stackLimit;
@@ -194,6 +199,13 @@ struct LowerPass : ModulePass<LowerPass<Last>> {
 
 std::unique_ptr<Pass> createToLinalgPass(const LowerOptions &options) {
   return std::make_unique<LowerPass<Level::Linalg>>(options);
+}
+
+std::unique_ptr<Pass> createToLinalgPass(const LowerOptions &options,
+                                         KernelTarget &target) {
+  auto pass = std::make_unique<LowerPass<Level::Linalg>>(options);
+  pass->otherTarget = &target;
+  return pass;
 }
 
 std::unique_ptr<Pass> createToLoopsPass(const LowerOptions &options) {

@@ -6,6 +6,7 @@
 #include "pleat/LowerOptions.h"
 
 #include "mlir/IR/BuiltinOps.h"
+#include "mlir/Pass/Pass.h"
 
 namespace pleat {
 
@@ -18,10 +19,14 @@ mlir::LogicalResult prepareForeignOps(mlir::ModuleOp module);
 /// It takes structured control flow, with shapes inferred and calls bounded.
 mlir::LogicalResult lowerToLinalg(mlir::ModuleOp module,
                                   const LowerOptions &options,
-                                  const KernelTarget &target);
+                                  KernelTarget &target);
 mlir::LogicalResult lowerToLoops(mlir::ModuleOp module,
                                  const LowerOptions &options);
 mlir::LogicalResult lowerToLlvm(mlir::ModuleOp module);
+
+/// `--pleat-to-linalg` with another target than the CPU, which must outlive it.
+std::unique_ptr<mlir::Pass> createToLinalgPass(const LowerOptions &options,
+                                               KernelTarget &target);
 
 } // namespace pleat
 

@@ -37,7 +37,7 @@ LogicalResult checkFunction(func::FuncOp function) {
 } // namespace
 
 LogicalResult lowerToLinalg(ModuleOp module, const LowerOptions &options,
-                            const KernelTarget &kernelTarget) {
+                            KernelTarget &kernelTarget) {
   SmallVector<func::FuncOp> sources;
   for (Operation &op : *module.getBody()) {
     auto function = dyn_cast<func::FuncOp>(op);

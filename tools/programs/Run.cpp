@@ -1,5 +1,6 @@
 // Optimizes a module, compiles it and calls one of its functions.
 #include "codegen/Executable.h"
+#include "codegen/device/Device.h"
 #include "dialect/Types.h"
 #include "passes/support/DeadOps.h"
 #include "semantics/Errors.h"
@@ -53,6 +54,19 @@ struct Flags {
                            cl::desc("Call it n times, and print the compile "
                                     "time and the median run time"),
                            cl::value_desc("n"), cl::cat(category)};
+  cl::opt<std::string> device{
+      "device",
+      cl::desc(
+          "Where the kernels run: cpu (default), opencl, or opencl:NUMBER"),
+      cl::value_desc("name"), cl::init("cpu"), cl::cat(category)};
+  cl::opt<bool> acceptInexact{
+      "accept-inexact",
+      cl::desc("Take a device even if it cannot promise the CPU's bits"),
+      cl::cat(category)};
+  cl::opt<bool> whatRanWhere{
+      "what-ran-where",
+      cl::desc("List the steps that ran on the device, and those on the host"),
+      cl::cat(category)};
   KernelLibraries kernels{category};
 };
 
@@ -178,11 +192,15 @@ absl::Status run(const Flags &flags) {
   PLEAT_TRY_ASSIGN(func::FuncOp entry, isolateEntry(loaded.module(), flags));
   PLEAT_TRY_ASSIGN(std::vector<Array> inputs, readInputs(entry, flags));
 
+  PLEAT_TRY_ASSIGN(std::shared_ptr<Device> device, openDevice(flags.device));
+
   Clock::time_point start = Clock::now();
   PLEAT_TRY(loaded.optimize(!flags.noFold));
   auto executable = Executable::compile(
-      loaded.module(),
-      {static_cast<int>(std::min<unsigned>(flags.threads, INT32_MAX))});
+      loaded.module(), {.threads = static_cast<int>(
+                            std::min<unsigned>(flags.threads, INT32_MAX)),
+                        .device = std::move(device),
+                        .acceptsInexact = flags.acceptInexact});
   if (!executable)
     return alreadyReported();
   double compileTime = millisecondsSince(start);
@@ -196,17 +214,19 @@ absl::Status run(const Flags &flags) {
   }
   std::vector<Result> results(function.signature.results.size());
   std::vector<double> times;
+  std::optional<FaultSite> fault;
   do {
     RunningUserCode running;
     start = Clock::now();
-    std::optional<FaultSite> fault =
-        executable->call(function, arguments, results);
+    fault = executable->call(function, arguments, results);
     times.push_back(millisecondsSince(start));
-    if (fault) {
-      messages << shortened(fault->toString()) << '\n';
-      return alreadyReported();
-    }
-  } while (times.size() < flags.repeat);
+  } while (!fault && times.size() < flags.repeat);
+  if (flags.whatRanWhere)
+    messages << executable->report().toString();
+  if (fault) {
+    messages << shortened(fault->toString()) << '\n';
+    return alreadyReported();
+  }
 
   if (flags.repeat > 0) {
     llvm::sort(times);

@@ -1,6 +1,7 @@
 #include "codegen/object/Header.h"
 
 #include "codegen/object/HeaderText.h"
+#include "passes/support/CText.h"
 #include "semantics/types/Element.h"
 
 #include <absl/strings/str_replace.h>
@@ -17,23 +18,6 @@ using llvm::StringRef;
 
 constexpr size_t kColumns = 80;
 constexpr std::string_view kGuardSuffix = "HEADER_";
-
-/// The same bytes in a string literal, and harmless in a comment: no trigraph,
-/// no comment marker, and nothing but printable ASCII.
-std::string escaped(StringRef text) {
-  std::string result;
-  char last = 0;
-  for (char c : text) {
-    bool pairs = (last == '?' && c == '?') || (last == '*' && c == '/') ||
-                 (last == '/' && c == '*');
-    if (pairs || !llvm::isPrint(c) || c == '"' || c == '\\')
-      result += fmt::format("\\{:03o}", static_cast<unsigned char>(c));
-    else
-      result += c;
-    last = c;
-  }
-  return result;
-}
 
 /// Fills lines that start with `indent`, after a first that starts with `line`.
 std::string wrapped(std::string line, StringRef text, StringRef indent) {
@@ -83,7 +67,7 @@ std::string declarationOf(const Parameter &parameter,
 }
 
 std::string commentOn(const Export &exported) {
-  std::string name = "@" + escaped(exported.name);
+  std::string name = "@" + escapedForC(exported.name);
   std::string text;
   if (exported.isCompanion) {
     std::vector<std::string> read;
@@ -140,7 +124,7 @@ std::string needsOf(const Interface &interface) {
           : name.starts_with("_")      ? Compiler
           : isLibc                     ? Libc
                                        : Other]
-        .push_back(escaped(name));
+        .push_back(escapedForC(name));
   }
   std::string text;
   for (auto [source, list] : llvm::zip_equal(kSources, names))
@@ -198,11 +182,11 @@ private:
 } // namespace
 
 std::string writeHeader(const Interface &interface) {
-  std::string text =
-      wrapped("/*",
-              "Written by pleat-compile for " + escaped(interface.target) + ".",
-              " *") +
-      " *\n" + needsOf(interface);
+  std::string text = wrapped("/*",
+                             "Written by pleat-compile for " +
+                                 escapedForC(interface.target) + ".",
+                             " *") +
+                     " *\n" + needsOf(interface);
   // A user's text may hold a `$`, so it never goes through this.
   auto add = [&](std::string_view part) {
     text += absl::StrReplaceAll(std::string(part), {{"$", interface.prefix}});
@@ -230,9 +214,10 @@ std::string writeHeader(const Interface &interface) {
   add(header::kSitesOpening);
   SmallFloatTables tables;
   for (const Outcome &outcome : interface.outcomes)
-    text += fmt::format("      {{{}fault_{}, \"{}\",\n       \"{}\"}},\n",
-                        interface.prefix, outcome.kind, escaped(outcome.place),
-                        escaped(tables.respell(outcome.message)));
+    text +=
+        fmt::format("      {{{}fault_{}, \"{}\",\n       \"{}\"}},\n",
+                    interface.prefix, outcome.kind, escapedForC(outcome.place),
+                    escapedForC(tables.respell(outcome.message)));
   add(header::kSitesClosing);
   bool hasFloats = llvm::any_of(interface.outcomes, printsFloats);
   if (hasFloats)

@@ -132,13 +132,9 @@ int64_t recordWordsFor(const Translation &translation) {
   return words;
 }
 
-std::string placeOf(Location location) {
-  FaultSite site;
-  if (auto place = location->findInstanceOf<FileLineColLoc>())
-    site = {.file = place.getFilename().str(),
-            .line = place.getLine(),
-            .column = place.getColumn()};
-  return site.toString();
+std::string errorPrefixAt(Location location) {
+  std::string place = placeOf(location);
+  return place.empty() ? "error: " : place + ": error: ";
 }
 
 std::string describe(const llvm::TargetMachine &target) {
@@ -281,7 +277,7 @@ private:
           translation.entries[positions.at(source.getName())];
       if (failed(checkFits(entry.signature, source.getLoc(), target)))
         return failure();
-      Export exported{symbol, entry.name, placeOf(source.getLoc()),
+      Export exported{symbol, entry.name, errorPrefixAt(source.getLoc()),
                       entry.signature};
       exported.reads.assign(source.getNumArguments(), true);
       add(exported, entry.function);

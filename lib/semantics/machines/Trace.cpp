@@ -31,6 +31,7 @@ Symbol retyped(Symbol symbol, ElementType type) {
 class CostTracer final : public Tracer {
 public:
   int cost = 0;
+  bool callsLibrary = false;
 
   Symbol unknown(ElementType type) { return {this, nullptr, {type, 0}}; }
 
@@ -67,6 +68,7 @@ public:
 
   Symbol call(std::string_view, std::span<const Symbol>) override {
     cost += kScalarCodeCost;
+    callsLibrary = true;
     return unknown(ElementType::F64);
   }
 
@@ -108,7 +110,7 @@ OpFacts factsOf(const TypedOp &op,
   TracedMachine machine(tracer, RarePaths::Flag);
   trace(machine, op, operands);
   return {!machine.faults.empty(), !TracedMachine::isNever(machine.needsCare),
-          tracer.cost};
+          tracer.cost, tracer.callsLibrary};
 }
 
 } // namespace pleat

@@ -17,6 +17,8 @@ struct OpFacts {
   bool hasRarePath = false;
   /// The work for one element, in simple vector instructions.
   int cost = 0;
+  /// It calls one of SLEEF's functions.
+  bool callsLibrary = false;
 };
 
 /// `known` holds the operands that are the same everywhere, if any are.

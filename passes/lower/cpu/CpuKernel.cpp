@@ -97,29 +97,22 @@ void emitLoops(LoweringContext &cx, const Kernel &kernel) {
     emitWithRarePaths(cx, kernel, emitRowLoops);
 }
 
-class CpuTarget final : public KernelTarget {
-  void emitKernel(LoweringContext &cx, const Kernel &kernel) const override {
-    if (!kernel.isElementwise())
-      return emitLoops(cx, kernel);
-    cx.status.ifRunning([&] {
-      Pass first;
-      if (!kernel.outputs.empty())
-        first = computeOutputs(cx.emit, kernel, RarePaths::Flag);
-      cx.status.onlyIf(first.isSuspect, [&] {
-        if (first.skippedRarePath)
-          computeOutputs(cx.emit, kernel, RarePaths::Take);
-        if (kernel.facts.canFault)
-          findFirstFault(cx, kernel);
-      });
-    });
-  }
-};
-
 } // namespace
 
-const KernelTarget &cpuTarget() {
-  static const CpuTarget target;
-  return target;
+void CpuTarget::emitKernel(LoweringContext &cx, const Kernel &kernel) {
+  if (!kernel.isElementwise())
+    return emitLoops(cx, kernel);
+  cx.status.ifRunning([&] {
+    Pass first;
+    if (!kernel.outputs.empty())
+      first = computeOutputs(cx.emit, kernel, RarePaths::Flag);
+    cx.status.onlyIf(first.isSuspect, [&] {
+      if (first.skippedRarePath)
+        computeOutputs(cx.emit, kernel, RarePaths::Take);
+      if (kernel.facts.canFault)
+        findFirstFault(cx, kernel);
+    });
+  });
 }
 
 } // namespace pleat

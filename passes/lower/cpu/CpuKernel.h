@@ -1,7 +1,7 @@
 #ifndef PLEAT_PASSES_LOWER_CPU_CPUKERNEL_H
 #define PLEAT_PASSES_LOWER_CPU_CPUKERNEL_H
 
-#include "passes/lower/kernels/Kernel.h"
+#include "passes/lower/kernels/KernelTarget.h"
 
 namespace pleat {
 
@@ -10,7 +10,10 @@ namespace pleat {
 ///
 /// That loop only notes that some element faulted or needed a rare path. A
 /// second loop then redoes the work with care, or finds the first fault.
-const KernelTarget &cpuTarget();
+class CpuTarget : public KernelTarget {
+public:
+  void emitKernel(LoweringContext &cx, const Kernel &kernel) override;
+};
 
 } // namespace pleat
 

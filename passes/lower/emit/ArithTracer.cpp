@@ -318,11 +318,11 @@ Symbol ArithTracer::read(ElementType type, const void *table, int64_t size,
 
 Symbol ArithTracer::call(std::string_view function,
                          std::span<const Symbol> operands) {
-  return symbolOf(
-      func::CallOp::create(*this, globals.library(function, operands.size()),
-                           valuesOf({operands.begin(), operands.end()}))
-          .getResult(0),
-      ElementType::F64);
+  SmallVector<Value> values = valuesOf({operands.begin(), operands.end()});
+  func::FuncOp callee = globals.declare(
+      function, getFunctionType(ValueRange(values).getTypes(), getF64Type()));
+  return symbolOf(func::CallOp::create(*this, callee, values).getResult(0),
+                  ElementType::F64);
 }
 
 Value ArithTracer::stackSlot(MemRefType type) {

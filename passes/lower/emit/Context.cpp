@@ -1,6 +1,7 @@
 #include "passes/lower/emit/Context.h"
 
 #include "passes/lower/emit/Elements.h"
+#include "passes/lower/kernels/KernelTarget.h"
 
 #include "mlir/Dialect/UB/IR/UBOps.h"
 
@@ -29,6 +30,10 @@ void LoweringContext::bind(Value original, Value lowered, Buffer::Owner owner) {
     values.define(original, memory.adopt(*type, lowered, owner));
   else
     values.define(original, View::of(emit.symbolOf(lowered, *type)));
+}
+
+bool LoweringContext::copyOnTarget(const View &from, const View &to) {
+  return target.emitCopy(*this, from, to);
 }
 
 Value LoweringContext::scalarOf(Value original) {

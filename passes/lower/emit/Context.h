@@ -18,7 +18,7 @@ struct LoweringContext {
   /// `lowered` has the lowered type of `source`, and an empty entry block.
   LoweringContext(mlir::func::FuncOp source, mlir::func::FuncOp lowered,
                   Proofs &proofs, Globals &globals, const LowerOptions &options,
-                  const KernelTarget &target)
+                  KernelTarget &target)
       : proofs(proofs), emit(lowered, globals, options),
         values(memory, source, lowered, proofs), target(target) {}
 
@@ -34,14 +34,19 @@ struct LoweringContext {
   Proofs &proofs;
   ArithTracer emit;
   Status status{emit};
-  Memory memory{emit, status};
+  Memory memory{emit, status, [this](const View &from, const View &to) {
+                  return copyOnTarget(from, to);
+                }};
   ValueViews values;
   SmallValues smallValues;
   EqualExtents equalExtents{proofs, status};
-  const KernelTarget &target;
+  KernelTarget &target;
   /// Values of types that the dialect does not have.
   llvm::DenseMap<mlir::Value, mlir::Value> foreign;
   bool hasFailed = false;
+
+private:
+  bool copyOnTarget(const View &from, const View &to);
 };
 
 } // namespace pleat

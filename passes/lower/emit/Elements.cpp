@@ -85,13 +85,12 @@ void prefetch(ArithTracer &emit, const View &view, const Indices &index) {
                              kSecondLevelCache, /*isDataCache=*/true);
 }
 
-Symbol compute(ArithTracer &emit, const TypedOp &op, const Symbols &operands) {
+Symbol compute(Tracer &emit, const TypedOp &op, const Symbols &operands) {
   TracedMachine machine(emit, RarePaths::Take);
   return trace(machine, op, operands);
 }
 
-Symbol convertElement(ArithTracer &emit, const Symbol &element,
-                      ElementType to) {
+Symbol convertElement(Tracer &emit, const Symbol &element, ElementType to) {
   if (element.type() == to)
     return element;
   return compute(emit, castOp(element.type(), to, Overflow::Wrap), {element});
@@ -189,7 +188,7 @@ Condition mapElements(ArithTracer &emit, ArrayRef<View> inputs,
       ElementType::Bool));
 }
 
-Index toIndex(ArithTracer &emit, const Symbol &integer) {
+Index toIndex(Tracer &emit, const Symbol &integer) {
   return Index::from(compute(
       emit, castOp(integer.type(), ElementType::I64, Overflow::Saturate),
       {integer}));

@@ -15,9 +15,9 @@ void store(ArithTracer &emit, const Symbol &value, const View &view,
 void prefetch(ArithTracer &emit, const View &view, const Indices &index);
 
 /// Emits an op that cannot fault.
-Symbol compute(ArithTracer &emit, const TypedOp &op, const Symbols &operands);
+Symbol compute(Tracer &emit, const TypedOp &op, const Symbols &operands);
 /// Converts, and wraps what does not fit.
-Symbol convertElement(ArithTracer &emit, const Symbol &element, ElementType to);
+Symbol convertElement(Tracer &emit, const Symbol &element, ElementType to);
 
 /// One `linalg.generic` over views of one shape. With a `flagType`, `body`
 /// gives a bool after the outputs, and the result is whether it was ever true.
@@ -31,7 +31,7 @@ Symbol fromMemory(ArithTracer &emit, mlir::Value value, ElementType type);
 mlir::Value toMemory(ArithTracer &emit, const Symbol &value);
 
 /// An integer of any type. A `ui64` past the signed range saturates.
-Index toIndex(ArithTracer &emit, const Symbol &integer);
+Index toIndex(Tracer &emit, const Symbol &integer);
 
 /// The memref that stands for a ranked tensor type.
 mlir::MemRefType memRefTypeOf(mlir::Type tensor);

@@ -48,14 +48,11 @@ memref::GlobalOp Globals::constant(const void *key, ElementType type,
   return global;
 }
 
-func::FuncOp Globals::library(StringRef name, size_t arity) {
+func::FuncOp Globals::declare(StringRef name, FunctionType type) {
   if (auto known = symbols.lookup<func::FuncOp>(name))
     return known;
-  Builder builder(symbols.getOp()->getContext());
-  Type real = builder.getF64Type();
-  auto function = func::FuncOp::create(
-      builder.getUnknownLoc(), name,
-      builder.getFunctionType(SmallVector<Type>(arity, real), real));
+  auto function =
+      func::FuncOp::create(UnknownLoc::get(type.getContext()), name, type);
   function.setPrivate();
   symbols.insert(function);
   return function;

@@ -24,8 +24,8 @@ public:
   constant(const void *key, ElementType type, const void *data, int64_t count,
            mlir::DenseResourceElementsAttr resource = nullptr);
 
-  /// Declares an f64 function of a library.
-  mlir::func::FuncOp library(llvm::StringRef name, size_t arity);
+  /// Declares a function of a library or of the run time, once.
+  mlir::func::FuncOp declare(llvm::StringRef name, mlir::FunctionType type);
 
   /// Adds a symbol, under a name that starts with `prefix`.
   void add(mlir::Operation *symbol, llvm::StringRef prefix);

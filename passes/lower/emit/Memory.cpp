@@ -18,7 +18,7 @@ std::shared_ptr<Buffer> Memory::track(Value memref, Index count,
         emit, type, memref, emit.getIndexAttr(0),
         ArrayRef<OpFoldResult>{emit.indexValue(count)},
         ArrayRef<OpFoldResult>{emit.getIndexAttr(1)});
-  return {new Buffer{memref, flat, owner}, [this](Buffer *buffer) {
+  return {new Buffer{memref, flat, owner, count}, [this](Buffer *buffer) {
             dead.push_back(*buffer);
             delete buffer;
           }};
@@ -84,8 +84,8 @@ View Memory::allocate(ElementType type, const Indices &sizes,
 
 View Memory::allocateResult(ElementType type, const Indices &sizes,
                             Value destination) {
-  Index count = checkedCount(type, sizes).value;
-  count = select(status.isRunning(), count, 0);
+  Index wanted = checkedCount(type, sizes).value;
+  Index count = select(status.isRunning(), wanted, 0);
   Index capacity =
       emit.indexOf(memref::getMixedSize(emit, emit.getLoc(), destination, 0));
   auto choice = scf::IfOp::create(
@@ -102,7 +102,7 @@ View Memory::allocateResult(ElementType type, const Indices &sizes,
                                  .getResult());
       });
   View view = View::dense(
-      type, sizes, track(choice.getResult(0), count, Buffer::Owner::Other));
+      type, sizes, track(choice.getResult(0), wanted, Buffer::Owner::Other));
   checkAllocated(view, count);
   return view;
 }
@@ -128,6 +128,8 @@ Symbol Memory::loadIfRunning(const View &view, const Indices &index) {
 }
 
 void Memory::copy(const View &from, const View &to) {
+  if (copyOnTarget(from, to))
+    return;
   auto toTarget = [&](const Symbols &element) {
     return Symbols{convertElement(emit, element.front(), to.type)};
   };

@@ -9,7 +9,11 @@ namespace pleat {
 
 class Memory {
 public:
-  Memory(ArithTracer &emit, Status &status) : emit(emit), status(status) {}
+  /// Returns false to leave a copy to the host.
+  using CopyOnTarget = std::function<bool(const View &from, const View &to)>;
+
+  Memory(ArithTracer &emit, Status &status, CopyOnTarget copyOnTarget)
+      : emit(emit), status(status), copyOnTarget(std::move(copyOnTarget)) {}
 
   // Allocate and free only outside of `Status::ifRunning`.
 
@@ -46,6 +50,7 @@ private:
 
   ArithTracer &emit;
   Status &status;
+  CopyOnTarget copyOnTarget;
   llvm::SmallVector<Buffer> dead;
   llvm::DenseMap<mlir::Type, llvm::SmallVector<mlir::Value>> spareSlots;
   int64_t stackBytes = 0;

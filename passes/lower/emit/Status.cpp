@@ -6,6 +6,15 @@ using namespace mlir;
 
 namespace pleat {
 
+Symbol wordOf(const Symbol &value) {
+  return visitType(value.type(), [&]<class T>(T) {
+    if constexpr (std::is_same_v<T, bool>)
+      return convert<uint64_t>(Condition::from(value)).rep;
+    else
+      return convert<uint64_t>(bitsOf(Num<Traced, T>::from(value))).rep;
+  });
+}
+
 Status::Code Status::record(Condition condition, FaultKind kind,
                             Message message) {
   Holes holes;
@@ -15,13 +24,7 @@ Status::Code Status::record(Condition condition, FaultKind kind,
     return site;
   emit.when(condition, {}, [&] {
     for (auto [word, value] : llvm::enumerate(holes.recorded)) {
-      Symbol bits = visitType(value.type(), [&, &v = value]<class T>(T) {
-        if constexpr (std::is_same_v<T, bool>)
-          return convert<uint64_t>(Condition::from(v)).rep;
-        else
-          return convert<uint64_t>(bitsOf(Num<Traced, T>::from(v))).rep;
-      });
-      memref::StoreOp::create(emit, emit.valueOf(bits),
+      memref::StoreOp::create(emit, emit.valueOf(wordOf(value)),
                               emit.function.getArguments().back(),
                               emit.indexValue(static_cast<int64_t>(word)));
     }

@@ -14,6 +14,9 @@
 
 namespace pleat {
 
+/// The bits of a value as a word of a fault record: a `ui64`, zero-extended.
+Symbol wordOf(const Symbol &value);
+
 /// It is the checker through which a shape rule becomes run-time code.
 class Status final : public ShapeChecker {
 public:

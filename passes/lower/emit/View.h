@@ -14,6 +14,11 @@ struct Buffer {
   mlir::Value memref;
   mlir::Value flat;
   Owner owner;
+  /// The elements that its views may reach.
+  Index count = 0;
+  /// It holds a few numbers that the host has put together, such as a shape. A
+  /// GPU's target leaves the work on those to the host.
+  bool isHostList = false;
 };
 
 /// A scalar or a tensor: one value for all its elements, or strided memory. It

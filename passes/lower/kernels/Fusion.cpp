@@ -25,7 +25,7 @@ bool looksAlike(const Indices &a, const Indices &b) {
 
 bool Fusion::add(Operation *op) {
   if (!isa<ElementwiseOp, LookupOp>(op))
-    return addStructured(op);
+    return !cx.target.isDevice() && addStructured(op);
   addPointwise(op);
   return true;
 }
@@ -105,6 +105,9 @@ bool Fusion::canAbsorb(const Group &group, const Group &producer) {
   const Group::Member &user = group.members.front();
   if (group.members.size() + producer.members.size() > kMaxMembers ||
       group.facts.cost + producer.facts.cost > kMaxCost)
+    return false;
+  if (cx.target.isDevice() &&
+      group.facts.callsLibrary != producer.facts.callsLibrary)
     return false;
   if (!group.isPointwise() || !producer.isPointwise())
     return canAbsorbWithRows(group, producer, user);

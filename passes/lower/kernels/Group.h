@@ -2,7 +2,7 @@
 #ifndef PLEAT_PASSES_LOWER_KERNELS_GROUP_H
 #define PLEAT_PASSES_LOWER_KERNELS_GROUP_H
 
-#include "passes/lower/kernels/Kernel.h"
+#include "passes/lower/kernels/KernelTarget.h"
 
 namespace pleat {
 

@@ -30,8 +30,16 @@ Symbol Kernel::Step::trace(ArithTracer &emit, TracedMachine &machine,
   const auto *lookup = std::get_if<Lookup>(&action);
   if (!lookup)
     return pleat::trace(machine, std::get<TypedOp>(action), elements);
-  Symbol byte = convertElement(emit, elements[0], ElementType::U8);
-  return load(emit, lookup->table, {toIndex(emit, byte)});
+  return load(emit, lookup->table, {lookupIndex(emit, elements[0])});
+}
+
+std::string_view Kernel::Step::name() const {
+  return std::visit<std::string_view>(
+      Overloaded{[](const TypedOp &op) { return infoOf(op.kind).mnemonic; },
+                 [](const Lookup &) { return "lookup"; },
+                 [](const RowOp &op) { return nameOf(op); },
+                 [](const Product &) { return "matmul"; }},
+      action);
 }
 
 Kernel::ElementId Kernel::add(Step step) {
@@ -160,17 +168,9 @@ std::string Kernel::toString() const {
                         nameOf(input.type), layout);
   }
   for (const Step &step : steps) {
-    std::string name = std::visit(
-        Overloaded{[](const TypedOp &op) {
-                     return std::string(infoOf(op.kind).mnemonic);
-                   },
-                   [](const Lookup &) { return std::string("lookup"); },
-                   [](const RowOp &op) {
-                     return fmt::format("{} along {}", nameOf(op),
-                                        wording::list(op.axes));
-                   },
-                   [](const Product &) { return std::string("matmul"); }},
-        step.action);
+    std::string name(step.name());
+    if (const auto *op = std::get_if<RowOp>(&step.action))
+      name += " along " + wording::list(op->axes);
     text += fmt::format("  %{} = {}{}{}\n", id++, name,
                         step.operands.empty() ? "" : " %",
                         fmt::join(step.operands, ", %"));
@@ -187,6 +187,17 @@ std::string describeFault(Holes &holes, FaultKind kind, const TypedOp &op,
     texts.push_back(holes(operand));
   std::string fault = wording::elementFault(kind, op, texts);
   return fault + wording::atIndex(holes.each(index));
+}
+
+std::string describeBadIndex(Holes &holes, const Symbol &index, int64_t axis,
+                             const Index &extent, const Indices &place) {
+  std::string fault =
+      wording::indexOutOfRange(holes(index), axis, holes(extent));
+  return fault + wording::atIndex(holes.each(place));
+}
+
+Index lookupIndex(Tracer &tracer, const Symbol &q) {
+  return toIndex(tracer, convertElement(tracer, q, ElementType::U8));
 }
 
 } // namespace pleat

@@ -34,6 +34,8 @@ struct Kernel {
     /// Emits an elementwise step.
     Symbol trace(ArithTracer &emit, TracedMachine &machine,
                  const Symbols &elements) const;
+    /// That of its op, such as "add".
+    [[nodiscard]] std::string_view name() const;
 
     /// The last two take and give the accumulator's type.
     std::variant<TypedOp, Lookup, RowOp, Product> action;
@@ -53,6 +55,7 @@ struct Kernel {
 
   // These add steps, once all the inputs are there, and return the last.
   ElementId add(Step step);
+  ElementId addCast(ElementId id, ElementType to, mlir::Location location);
   ElementId addRowOp(const RowOp &op, ElementId operand,
                      mlir::Location location);
   ElementId addProduct(LoweringContext &cx, const View &a, const View &b,
@@ -98,22 +101,19 @@ struct Kernel {
   Shape rowAxes;
   /// A further output, for a kernel with one exact step: where that overflows.
   std::optional<View> overflows;
-
-private:
-  ElementId addCast(ElementId id, ElementType to, mlir::Location location);
 };
 
 /// The message for an op that faults on `operands`.
 std::string describeFault(Holes &holes, FaultKind kind, const TypedOp &op,
                           const Symbols &operands, const Indices &index);
 
-class KernelTarget {
-public:
-  virtual ~KernelTarget() = default;
+/// The message for an index that lies off an axis. `place` says where it
+/// stands.
+std::string describeBadIndex(Holes &holes, const Symbol &index, int64_t axis,
+                             const Index &extent, const Indices &place);
 
-  /// Emits the code that fills the outputs, or else sets the status.
-  virtual void emitKernel(LoweringContext &cx, const Kernel &kernel) const = 0;
-};
+/// The entry of a table that `lookup` reads for `q`.
+Index lookupIndex(Tracer &tracer, const Symbol &q);
 
 } // namespace pleat
 

@@ -50,7 +50,7 @@ void lowerUnfusedOp(LoweringContext &cx, Operation *op) {
 }
 
 void lowerOp(LoweringContext &cx, Operation *op, Fusion &fusion) {
-  cx.emit.setLoc(op->getLoc());
+  cx.emit.setLoc(cx.target.locationFor(op));
   if (fusion.add(op))
     return;
   op->walk([&](Operation *user) {
@@ -78,7 +78,7 @@ void lowerBlock(LoweringContext &cx, Block &block,
   if (cx.hasFailed)
     return;
   fusion.finishAll();
-  cx.emit.setLoc(block.back().getLoc());
+  cx.emit.setLoc(cx.target.locationFor(&block.back()));
   lowerTerminator(&block.back());
   // The terminator has been emitted, and the last buffers die before it.
   cx.values.release(&block.back());

@@ -21,15 +21,9 @@ Condition emitCall(LoweringContext &cx, CustomOp op, Value frame) {
            cx.emit.getFunctionType(op.getOperandTypes(), op.getResultTypes())),
        LocationAttr(op.getLoc())}));
 
-  auto callee = cx.emit.globals.symbols.lookup<func::FuncOp>(kCallCustom);
-  if (!callee) {
-    callee = func::FuncOp::create(
-        cx.emit.getUnknownLoc(), kCallCustom,
-        cx.emit.getFunctionType(ValueRange(arguments).getTypes(),
-                                cx.emit.getI32Type()));
-    callee.setPrivate();
-    cx.emit.globals.symbols.insert(callee);
-  }
+  func::FuncOp callee = cx.emit.globals.declare(
+      kCallCustom, cx.emit.getFunctionType(ValueRange(arguments).getTypes(),
+                                           cx.emit.getI32Type()));
   Value failed = func::CallOp::create(cx.emit, callee, arguments).getResult(0);
   return Status::Code::from(cx.emit.symbolOf(failed, ElementType::I32)) != 0;
 }

@@ -66,10 +66,9 @@ private:
     int64_t axis = batchAxes + entry;
     cx.status.check(!find(index, entry).inRange, FaultKind::IndexOutOfRange,
                     [&](Holes &holes) {
-                      std::string fault = wording::indexOutOfRange(
-                          holes(index), axis, holes(source.sizes[axis]));
-                      return fault + wording::atIndex(
-                                         holes.each(joined(outer, {entry})));
+                      return describeBadIndex(holes, index, axis,
+                                              source.sizes[axis],
+                                              joined(outer, {entry}));
                     });
   }
 

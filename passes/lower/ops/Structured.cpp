@@ -49,7 +49,8 @@ public:
   TensorId take(TensorId x, TensorId indices, int64_t axis,
                 const Indices &shape) override {
     View taken = allocateIfNeeded(views[x].type, shape);
-    if (computes)
+    if (computes &&
+        !gatherOnTarget(x, indices, axis, /*hasVectors=*/false, taken))
       gather(views[x], views[indices], axis, taken);
     return add(taken);
   }
@@ -57,6 +58,8 @@ public:
   TensorId takeSlices(TensorId x, TensorId indices, int64_t batchAxes,
                       const Indices &shape) override {
     View taken = allocateIfNeeded(views[x].type, shape);
+    if (gatherOnTarget(x, indices, batchAxes, /*hasVectors=*/true, taken))
+      return add(taken);
     if (computes && checksIndices)
       checkSliceIndices(cx, views[x], views[indices], batchAxes);
     if (taken.buffer)
@@ -139,11 +142,12 @@ public:
       store(cx.emit, trace(machine, cast, {&index[axis].rep, 1}), line, index);
       for (const auto &fault : machine.faults)
         cx.status.check(fault.holds, fault.kind, [&](Holes &holes) {
-          return wording::elementFault(fault.kind, cast, {holes(index[axis])}) +
-                 wording::atIndex(holes.each(index));
+          return describeFault(holes, fault.kind, cast, {index[axis].rep},
+                               index);
         });
     };
-    cx.status.ifRunning([&] { cx.status.forEach(lineSizes, storePosition); });
+    if (!cx.target.emitIota(cx, cast, line, axis))
+      cx.status.ifRunning([&] { cx.status.forEach(lineSizes, storePosition); });
     line.sizes[axis] = shape[axis];
     return add(line.remap(shape, broadcastMap(cx.status, line.sizes, shape)));
   }
@@ -162,6 +166,13 @@ private:
     return cx.values.needsElements(result)
                ? cx.values.allocateFor(result, shape)
                : View{type, shape};
+  }
+
+  bool gatherOnTarget(TensorId x, TensorId indices, int64_t axis,
+                      bool hasVectors, const View &taken) {
+    return taken.buffer &&
+           cx.target.emitGather(cx, {views[x], views[indices], axis, hasVectors,
+                                     checksIndices, taken});
   }
 
   /// Gives a kernel of one op its memory, runs it, and reports an overflow.
@@ -207,9 +218,8 @@ private:
                       FaultKind::IndexOutOfRange, [&](Holes &holes) {
                         Indices place = outer;
                         place.resize(taken.rank(), 0);
-                        return wording::indexOutOfRange(holes(index), axis,
-                                                        holes(extent)) +
-                               wording::atIndex(holes.each(place));
+                        return describeBadIndex(holes, index, axis, extent,
+                                                place);
                       });
       auto copyElement = [&](const Indices &inner) {
         Indices from(outer.begin(), outer.begin() + axis);
@@ -317,6 +327,7 @@ View fromElements(LoweringContext &cx, Value result, const Indices &sizes,
   if (!elements.empty() && llvm::all_equal(elements))
     return View::of(elements.front(), sizes);
   View view = cx.values.allocateFor(result, sizes);
+  view.buffer->isHostList = true;
   View flat = View::dense(view.type, {std::ssize(elements)}, view.buffer);
   cx.status.ifRunning([&] {
     for (int64_t i = 0; i < std::ssize(elements); ++i)

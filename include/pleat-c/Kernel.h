@@ -56,13 +56,23 @@ PleatStatus *pleatAttributesGetFloats(const PleatAttributes *attributes,
 PleatStatus *pleatAttributesGetTensor(const PleatAttributes *attributes,
                                       const char *name, PleatView *value);
 
+/// Where a kernel runs.
+typedef int32_t PleatDevice;
+enum { PLEAT_CPU, PLEAT_OPENCL };
+
 /// One call of a kernel. It lives, with its inputs, until compute returns.
+///
+/// For a kernel on an OpenCL device, the `data` of an input and the room for an
+/// output are each a `cl_mem`, unless the kernel has asked for host memory.
 typedef struct PleatCall PleatCall;
 
 PleatStatus *pleatCallCounts(const PleatCall *call, size_t *inputs,
                              size_t *outputs);
 /// The pointer that the compiled function was called with. Null when folding.
 PleatStatus *pleatCallUserData(const PleatCall *call, void **userData);
+/// The `cl_command_queue` on which a kernel on an OpenCL device puts its work.
+/// It runs in order, so compute need not wait for it. Null on the CPU.
+PleatStatus *pleatCallQueue(const PleatCall *call, void **queue);
 PleatStatus *pleatCallAttributes(const PleatCall *call,
                                  const PleatAttributes **attributes);
 /// An input is never a splat.
@@ -130,6 +140,15 @@ PleatStatus *pleatKernelConstrainInput(PleatKernel *kernel, size_t input,
 PleatStatus *pleatKernelConstrainOutput(PleatKernel *kernel, size_t output,
                                         const PleatType *types, size_t count);
 
+/// A kernel for a device stands in for the CPU's kernel of the same name, in
+/// code that is compiled for that device. Only the CPU's kernel is folded, and
+/// says whether the op is pure. It also lends its shape function to one
+/// without.
+PleatStatus *pleatKernelSetDevice(PleatKernel *kernel, PleatDevice device);
+/// Has a kernel for a device take an input, or give an output, in host memory.
+PleatStatus *pleatKernelKeepInputOnHost(PleatKernel *kernel, size_t input);
+PleatStatus *pleatKernelKeepOutputOnHost(PleatKernel *kernel, size_t output);
+
 /// The kernels of one context, which owns this.
 typedef struct PleatRegistry PleatRegistry;
 
@@ -140,6 +159,36 @@ PleatStatus *pleatRegistryCount(const PleatRegistry *registry, size_t *count);
 /// The name lives as long as the registry. `isPure` may be null.
 PleatStatus *pleatRegistryGet(const PleatRegistry *registry, size_t index,
                               const char **name, bool *isPure);
+
+/// What a kernel was registered with. The lists live as long as the registry.
+typedef struct PleatKernelInfo {
+  /// Its index in the registry.
+  size_t index;
+  PleatDevice device;
+  const size_t *hostInputs;
+  size_t hostInputCount;
+  const size_t *hostOutputs;
+  size_t hostOutputCount;
+  size_t constraintCount;
+} PleatKernelInfo;
+
+/// Lists the kernels with one name, for all devices. `count` gets their number,
+/// and `kernels` the first `capacity` of them.
+PleatStatus *pleatRegistryFind(const PleatRegistry *registry, const char *name,
+                               PleatKernelInfo *kernels, size_t capacity,
+                               size_t *count);
+
+/// One input or output is limited to the types `t` for which bit `t` is set.
+typedef struct PleatConstraint {
+  bool isOnOutput;
+  size_t position;
+  uint64_t types;
+} PleatConstraint;
+
+/// One of the constraints of the kernel at `index`.
+PleatStatus *pleatRegistryConstraint(const PleatRegistry *registry,
+                                     size_t index, size_t number,
+                                     PleatConstraint *constraint);
 
 /// Not in Pleat: a library for the tools' `--kernels` defines this.
 __attribute__((visibility("default"))) PleatStatus *

@@ -319,6 +319,13 @@ PleatStatus *pleatProgramPrint(PleatProgram *program, bool withLocations,
 PleatStatus *pleatProgramCompile(const PleatProgram *program,
                                  const char *function,
                                  PleatFunction **compiled);
+/// `device` is "cpu", "opencl" or "opencl:NUMBER". Arguments and results are in
+/// host memory either way. A device that cannot promise the CPU's bits is an
+/// error, unless `acceptInexact` is set.
+PleatStatus *pleatProgramCompileFor(const PleatProgram *program,
+                                    const char *function, const char *device,
+                                    bool acceptInexact,
+                                    PleatFunction **compiled);
 
 void pleatFunctionDestroy(PleatFunction *function);
 PleatStatus *pleatFunctionCounts(const PleatFunction *function,
@@ -327,6 +334,9 @@ PleatStatus *pleatFunctionArgument(const PleatFunction *function, size_t index,
                                    PleatSpec *spec);
 PleatStatus *pleatFunctionResult(const PleatFunction *function, size_t index,
                                  PleatSpec *spec);
+/// Lists what all calls so far ran where. The text lives until this is next
+/// called on the function, which two threads must not do at once.
+PleatStatus *pleatFunctionReport(PleatFunction *function, const char **text);
 
 /// The caller's room for one result. With null `data`, the result gets new
 /// memory.

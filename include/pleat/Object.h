@@ -18,7 +18,9 @@ struct TargetSpec {
   std::string features;
 };
 
-enum class CodeForm : uint8_t { Object, Assembly, LlvmIr };
+/// The last two are the source of GPU kernels, which docs/gpu.md describes. Of
+/// the other options, they take only the prefix.
+enum class CodeForm : uint8_t { Object, Assembly, LlvmIr, OpenCl, Cuda };
 
 struct ObjectOptions {
   TargetSpec target;
@@ -34,6 +36,7 @@ struct ObjectOptions {
 
 struct Object {
   std::string code;
+  /// A C header. For the source of GPU kernels, their description in JSON.
   std::string header;
 };
 

@@ -43,6 +43,10 @@ class Function:
         results = self._call(list(arguments))
         return results[0] if len(results) == 1 else tuple(results)
 
+    def report(self) -> str:
+        """Lists what all calls so far ran on the device, and what on the host."""
+        return self._native.report().decode(errors="replace")
+
     def __repr__(self) -> str:
         arguments, results = (
             ", ".join(map(str, specs)) for specs in (self.arguments, self.results)

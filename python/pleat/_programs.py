@@ -65,26 +65,35 @@ def compile(
     *,
     kernels: Iterable[Kernel] = (),
     threads: int | None = None,
+    device: str = "cpu",
+    accept_inexact: bool = False,
     **options: Unpack[FoldOptions],
 ) -> Function:
     """Optimizes a program, and compiles its public function `entry` for this machine.
 
     `source` and the options are those of `fold`. By default it runs on a thread for each core.
+    With `device="opencl"`, or `"opencl:NUMBER"`, its kernels run on that device. One that cannot
+    promise the CPU's bits is an error, unless `accept_inexact` is set.
     """
     if not isinstance(entry, str):
         raise TypeError("`entry` is a function's name; pass arguments to what compile returns")
+    if not isinstance(device, str):
+        raise TypeError('`device` is a name, such as "opencl"')
     checked = to_fold_options(options, entry=entry)
     program = load(source, kernels, threads)
     with program._context:
         program._native.optimize(checked)
-        function = program._native.compile(entry)
+        function = program._native.compile(entry, device, bool(accept_inexact))
     convention = program._convention if entry == "main" else None
     return Function(function, convention, program._context.kernels)
 
 
 @dataclasses.dataclass(frozen=True)
 class Object:
-    """The contents of an object file, and of the C header that declares its functions."""
+    """The contents of an object file, and of the C header that declares its functions.
+
+    For GPU kernels, `code` is their source and `header` is their description in JSON.
+    """
 
     code: bytes = dataclasses.field(repr=False)
     header: str = dataclasses.field(repr=False)
@@ -96,7 +105,7 @@ def compile_object(
     target: str = "",
     cpu: str = "",
     features: str = "",
-    emit: Literal["obj", "asm", "llvm"] = "obj",
+    emit: Literal["obj", "asm", "llvm", "opencl", "cuda"] = "obj",
     prefix: str | None = None,
     parallel: bool = False,
     stack_limit: int | None = None,

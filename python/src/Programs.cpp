@@ -74,7 +74,9 @@ void bindOptions(nb::module_ &module) {
   nb::enum_<CodeForm>(module, "CodeForm")
       .value("obj", CodeForm::Object)
       .value("asm", CodeForm::Assembly)
-      .value("llvm", CodeForm::LlvmIr);
+      .value("llvm", CodeForm::LlvmIr)
+      .value("opencl", CodeForm::OpenCl)
+      .value("cuda", CodeForm::Cuda);
   nb::class_<TargetSpec>(module, "Target")
       .def(nb::init<std::string, std::string, std::string>());
   nb::class_<ObjectOptions>(module, "ObjectOptions")
@@ -95,7 +97,10 @@ void bindProgram(nb::module_ &module) {
       .def_prop_ro("arguments", &CompiledFunction::arguments,
                    nb::rv_policy::copy)
       .def_prop_ro("results", &CompiledFunction::results, nb::rv_policy::copy)
-      .def("call", callFunction);
+      .def("call", callFunction)
+      .def("report", [](const CompiledFunction &self) {
+        return toBytes(self.report().toString());
+      });
 
   nb::class_<Program> program(module, "Program");
   program.def_static("parse", [](const LoggedContext &owner,
@@ -116,9 +121,12 @@ void bindProgram(nb::module_ &module) {
   program.def("overflow_report", [](const Program &self, bool listUnbounded) {
     return unlocked([&] { return self.overflowReport({listUnbounded}); });
   });
-  program.def("compile", [](const Program &self, std::string_view entry) {
-    return unlocked(
-        [&] { return self.compile(entry, {.isInterruptible = true}); });
+  program.def("compile", [](const Program &self, std::string_view entry,
+                            const std::string &device, bool acceptInexact) {
+    CompileOptions options{.isInterruptible = true,
+                           .device = device,
+                           .acceptsInexact = acceptInexact};
+    return unlocked([&] { return self.compile(entry, options); });
   });
   program.def("compile_object",
               [](const Program &self, const ObjectOptions &options) {

@@ -9,6 +9,7 @@ function(pleat_unit_test name)
   add_test(NAME ${name} COMMAND ${name} --gtest_brief=1)
 endfunction()
 
+add_subdirectory(device)
 add_subdirectory(formulas)
 add_subdirectory(eval)
 add_subdirectory(api)

@@ -1,4 +1,4 @@
-// Compiles a module to an object file and a C header.
+// Compiles a module to an object file and a C header, or to GPU kernels.
 #include "codegen/object/Object.h"
 #include "codegen/object/Target.h"
 #include "passes/support/SizeOption.h"
@@ -26,13 +26,18 @@ struct Flags {
   cl::opt<std::string> output{"o", cl::Required,
                               cl::desc("Where to write the code"),
                               cl::value_desc("file.o"), cl::cat(category)};
-  cl::opt<std::string> header{"header", cl::desc("Where to write the C header"),
+  cl::opt<std::string> header{"header",
+                              cl::desc("Where to write the C header, or the "
+                                       "description of GPU kernels in JSON"),
                               cl::value_desc("file.h"), cl::cat(category)};
   cl::opt<CodeForm> form{
       "emit", cl::desc("The form of the code"),
-      cl::values(clEnumValN(CodeForm::Object, "obj", "An object (default)"),
-                 clEnumValN(CodeForm::Assembly, "asm", "Assembly"),
-                 clEnumValN(CodeForm::LlvmIr, "llvm", "LLVM IR")),
+      cl::values(
+          clEnumValN(CodeForm::Object, "obj", "An object (default)"),
+          clEnumValN(CodeForm::Assembly, "asm", "Assembly"),
+          clEnumValN(CodeForm::LlvmIr, "llvm", "LLVM IR"),
+          clEnumValN(CodeForm::OpenCl, "opencl", "GPU kernels in OpenCL C"),
+          clEnumValN(CodeForm::Cuda, "cuda", "GPU kernels in CUDA")),
       cl::init(ObjectOptions().form), cl::cat(category)};
   cl::opt<std::string> target{
       "target", cl::desc("What to compile for (default: this machine's)"),
@@ -122,7 +127,9 @@ int pleat::compileMain(int argc, char **argv) {
   exitOnFatalErrors(kTool);
   dropLlvmOptions();
   Flags flags;
-  parseCommandLine(argc, argv, "Compiles a module to an object and a C header",
-                   flags.category);
+  parseCommandLine(
+      argc, argv,
+      "Compiles a module to an object and a C header, or to GPU kernels",
+      flags.category);
   return finishTool(kTool, run(flags));
 }

@@ -27,6 +27,18 @@ const auto &kernelsOf(const PleatRegistry *registry) {
   return reinterpret_cast<const KernelRegistry *>(registry)->list();
 }
 
+static_assert(PLEAT_OPENCL == static_cast<int>(DeviceKind::OpenCl));
+
+PleatKernelInfo infoOf(const KernelDef &kernel, size_t index) {
+  return {index,
+          static_cast<PleatDevice>(kernel.device),
+          kernel.hostInputs.data(),
+          kernel.hostInputs.size(),
+          kernel.hostOutputs.data(),
+          kernel.hostOutputs.size(),
+          kernel.constraints.size()};
+}
+
 PleatStatus *constrain(PleatKernel *kernel, TypeConstraint::On on, size_t index,
                        const PleatType *types, size_t count) {
   return guard([&] {
@@ -54,6 +66,14 @@ PleatStatus *pleatCallUserData(const PleatCall *call, void **userData) {
   return guard([&] {
     PLEAT_NEED(call, userData);
     *userData = call->call.userData();
+    return OkStatus();
+  });
+}
+
+PleatStatus *pleatCallQueue(const PleatCall *call, void **queue) {
+  return guard([&] {
+    PLEAT_NEED(call, queue);
+    *queue = call->call.queue();
     return OkStatus();
   });
 }
@@ -223,6 +243,32 @@ PleatStatus *pleatKernelConstrainOutput(PleatKernel *kernel, size_t output,
   return constrain(kernel, TypeConstraint::On::Output, output, types, count);
 }
 
+PleatStatus *pleatKernelSetDevice(PleatKernel *kernel, PleatDevice device) {
+  return guard([&] {
+    PLEAT_NEED(kernel);
+    if (device != PLEAT_CPU && device != PLEAT_OPENCL)
+      return invalid("the device {} is unknown", device);
+    kernel->definition.device = static_cast<DeviceKind>(device);
+    return OkStatus();
+  });
+}
+
+PleatStatus *pleatKernelKeepInputOnHost(PleatKernel *kernel, size_t input) {
+  return guard([&] {
+    PLEAT_NEED(kernel);
+    kernel->definition.hostInputs.push_back(input);
+    return OkStatus();
+  });
+}
+
+PleatStatus *pleatKernelKeepOutputOnHost(PleatKernel *kernel, size_t output) {
+  return guard([&] {
+    PLEAT_NEED(kernel);
+    kernel->definition.hostOutputs.push_back(output);
+    return OkStatus();
+  });
+}
+
 PleatStatus *pleatRegistryAdd(PleatRegistry *registry,
                               const PleatKernel *kernel) {
   return guard([&] {
@@ -248,6 +294,42 @@ PleatStatus *pleatRegistryGet(const PleatRegistry *registry, size_t index,
     *name = kernelsOf(registry)[index]->name.c_str();
     if (isPure)
       *isPure = kernelsOf(registry)[index]->isPure;
+    return OkStatus();
+  });
+}
+
+PleatStatus *pleatRegistryFind(const PleatRegistry *registry, const char *name,
+                               PleatKernelInfo *kernels, size_t capacity,
+                               size_t *count) {
+  return guard([&] {
+    PLEAT_NEED(registry, name, count);
+    if (capacity > 0)
+      PLEAT_NEED(kernels);
+    *count = 0;
+    for (size_t index = 0; index < kernelsOf(registry).size(); ++index) {
+      const KernelDef &kernel = *kernelsOf(registry)[index];
+      if (kernel.name != name)
+        continue;
+      if (*count < capacity)
+        kernels[*count] = infoOf(kernel, index);
+      ++*count;
+    }
+    return OkStatus();
+  });
+}
+
+PleatStatus *pleatRegistryConstraint(const PleatRegistry *registry,
+                                     size_t index, size_t number,
+                                     PleatConstraint *constraint) {
+  return guard([&] {
+    PLEAT_NEED(registry, constraint);
+    PLEAT_TRY(checkIndex("kernel", index, kernelsOf(registry).size()));
+    const auto &all = kernelsOf(registry)[index]->constraints;
+    PLEAT_TRY(checkIndex("constraint", number, all.size()));
+    *constraint = {all[number].on == TypeConstraint::On::Output,
+                   all[number].index, 0};
+    for (ElementType type : all[number].types)
+      constraint->types |= uint64_t{1} << static_cast<PleatType>(type);
     return OkStatus();
   });
 }

@@ -6,6 +6,8 @@ using absl::OkStatus;
 
 struct PleatFunction {
   CompiledFunction compiled;
+  /// The last text that was handed out.
+  std::string report;
 };
 
 namespace {
@@ -208,16 +210,35 @@ PleatStatus *pleatProgramPrint(PleatProgram *program, bool withLocations,
 PleatStatus *pleatProgramCompile(const PleatProgram *program,
                                  const char *function,
                                  PleatFunction **compiled) {
+  return pleatProgramCompileFor(program, function,
+                                CompileOptions().device.c_str(),
+                                /*acceptInexact=*/false, compiled);
+}
+
+PleatStatus *pleatProgramCompileFor(const PleatProgram *program,
+                                    const char *function, const char *device,
+                                    bool acceptInexact,
+                                    PleatFunction **compiled) {
   return guard([&] {
-    PLEAT_NEED(program, compiled);
+    PLEAT_NEED(program, device, compiled);
+    CompileOptions options{.device = device, .acceptsInexact = acceptInexact};
     PLEAT_TRY_ASSIGN(CompiledFunction code,
-                     program->program.compile(functionName(function)));
+                     program->program.compile(functionName(function), options));
     *compiled = new PleatFunction{std::move(code)};
     return OkStatus();
   });
 }
 
 void pleatFunctionDestroy(PleatFunction *function) { delete function; }
+
+PleatStatus *pleatFunctionReport(PleatFunction *function, const char **text) {
+  return guard([&] {
+    PLEAT_NEED(function, text);
+    function->report = function->compiled.report().toString();
+    *text = function->report.c_str();
+    return OkStatus();
+  });
+}
 
 PleatStatus *pleatFunctionCounts(const PleatFunction *function,
                                  size_t *arguments, size_t *results) {

@@ -24,7 +24,7 @@ public:
   absl::StatusOr<int32_t> run(const uint64_t *frame, uint64_t *record) {
     PLEAT_TRY(readFrame(frame));
     call.program.noteLaunch(kernel.step);
-    if (kernel.faultSlots.empty()) {
+    if (kernel.faultSlots == 0) {
       PLEAT_TRY(device.launch(handle, arguments, count));
       return 0;
     }
@@ -71,7 +71,7 @@ private:
 
   /// Runs the kernel, and gives the slot of the first op that faults, if any.
   absl::StatusOr<std::span<const uint64_t>> findFirstFault() {
-    size_t ops = kernel.faultSlots.size();
+    size_t ops = kernel.faultSlots;
     slots.resize(ops * kernel.wordsPerSlot);
     for (size_t op = 0; op < ops; ++op)
       slotOf(op)[FaultSlot::kOffset] = FaultSlot::kNoFault;

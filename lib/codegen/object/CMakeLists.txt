@@ -2,9 +2,11 @@ pleat_library(PleatObject MLIR
   SOURCES
     CpuDispatch.cpp
     Emit.cpp
+    GpuSource.cpp
     Header.cpp
     Helpers.cpp
     Interface.cpp
+    LaunchList.cpp
     Object.cpp
     Runtime.cpp
     Target.cpp

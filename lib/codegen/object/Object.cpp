@@ -3,6 +3,7 @@
 #include "codegen/Optimize.h"
 #include "codegen/Translate.h"
 #include "codegen/object/CpuDispatch.h"
+#include "codegen/object/GpuSource.h"
 #include "codegen/object/Header.h"
 #include "codegen/object/Runtime.h"
 #include "codegen/object/Target.h"
@@ -312,8 +313,14 @@ private:
 absl::Status checkObjectOptions(const ObjectOptions &options) {
   if (options.stackLimit.value_or(0) < 0)
     return invalid("the stack limit is negative");
-  if (options.form > CodeForm::LlvmIr)
+  if (options.form > CodeForm::Cuda)
     return invalid("the form of the code is unknown");
+  const auto &[triple, cpu, features] = options.target;
+  bool concernsCpu = !triple.empty() || !cpu.empty() || !features.empty() ||
+                     options.isParallel || options.stackLimit;
+  if (isGpuSource(options.form) && concernsCpu)
+    return invalid("the source of GPU kernels has no target, CPU, features, "
+                   "parallel runner or stack limit");
   StringRef prefix = options.prefix;
   if (symbolFor(prefix, "") != prefix ||
       (!prefix.empty() && !objectionTo(prefix.str() + "fault").empty()))
@@ -324,6 +331,8 @@ absl::Status checkObjectOptions(const ObjectOptions &options) {
 std::optional<Object> compileObject(ModuleOp module,
                                     llvm::TargetMachine &target,
                                     const ObjectOptions &options) {
+  if (isGpuSource(options.form))
+    return compileGpuSource(module, options);
   return Compiler(module, target, options).run();
 }
 

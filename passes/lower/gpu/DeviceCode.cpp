@@ -10,7 +10,7 @@ namespace pleat {
 
 std::string DeviceCode::source() const {
   auto canFault = [](const DeviceKernel &kernel) {
-    return !kernel.faultSlots.empty();
+    return kernel.faultSlots > 0;
   };
   std::string text = preludeOf(
       language, std::ranges::any_of(kernels, &DeviceKernel::needsF64));

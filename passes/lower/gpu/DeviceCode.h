@@ -74,8 +74,8 @@ struct DeviceKernel {
   size_t step = 0;
   std::vector<Buffer> buffers;
   std::vector<Scalar> scalars;
-  /// For each slot, in program order, the statuses that it may get.
-  std::vector<std::vector<int32_t>> faultSlots;
+  /// The slots are in program order.
+  int64_t faultSlots = 0;
   int64_t wordsPerSlot = FaultSlot::kValues;
   bool needsF64 = false;
   /// The declarations of its tables, and its definition.

@@ -33,6 +33,14 @@ bool claimAsHostLists(ArrayRef<View> inputs, ArrayRef<View> outputs) {
   return true;
 }
 
+Index countFor(const DeviceKernel &kernel, const Indices &sizes) {
+  if (std::ranges::any_of(kernel.buffers, &DeviceKernel::Buffer::isOutput))
+    return productOf(sizes);
+  // A kernel that only looks for faults has no memory to bound its shape.
+  Count count = countOf(sizes);
+  return select(count.overflowed, kMaxElements, count.value);
+}
+
 Symbol printStep(KernelPrinter &printer, const Kernel::Step &step,
                  const Symbols &operands) {
   printer.startOp(step.name(), step.location);
@@ -138,10 +146,8 @@ bool DeviceTarget::launch(LoweringContext &cx, KernelPrinter &printer) {
   }
   if (!reason.empty())
     return false;
-  // A shape that is only checked has no memory to bound its count.
-  Count count = countOf(printer.sizes);
-  emitLaunch(cx, std::ssize(code.kernels),
-             select(count.overflowed, kMaxElements, count.value), printed);
+  emitLaunch(cx, std::ssize(code.kernels), countFor(kernel, printer.sizes),
+             printed);
   code.kernels.push_back(std::move(kernel));
   return true;
 }

@@ -156,13 +156,13 @@ void KernelPrinter::check(Condition fails, FaultKind kind,
   if (isNever(fails))
     return;
   if (!opHasFaulted)
-    kernel.faultSlots.emplace_back();
+    ++kernel.faultSlots;
   Condition earlier = opHasFaulted.value_or(false);
   opHasFaulted = earlier | fails;
   Symbol isReported = (fails & !earlier).rep;
 
   std::string slot =
-      fmt::format("faults + {} * slot_words", kernel.faultSlots.size() - 1);
+      fmt::format("faults + {} * slot_words", kernel.faultSlots - 1);
   std::string isFirst = fmt::format("{} && {}is_first_fault({}, position)",
                                     source.spell(isReported), prefix, slot);
   source.guard(isFirst, {isReported}, [&] {
@@ -171,7 +171,6 @@ void KernelPrinter::check(Condition fails, FaultKind kind,
     Holes holes;
     int32_t status = cx.emit.globals.addFaultSite(
         encodeFaultSite(kind, opLocation, message(holes)));
-    kernel.faultSlots.back().push_back(status);
     source.statement(fmt::format("slot[{}] = {};", FaultSlot::kStatus, status));
     int64_t word = FaultSlot::kValues;
     for (const Symbol &value : holes.recorded) {
@@ -194,7 +193,7 @@ std::string KernelPrinter::signatureOf(const DeviceKernel &printed) const {
   for (const DeviceKernel::Scalar &scalar : printed.scalars)
     parameters.push_back(storedTypeName(scalar.type) + " " + scalar.name);
   parameters.emplace_back("u64 count");
-  if (!printed.faultSlots.empty())
+  if (printed.faultSlots > 0)
     parameters.push_back(fmt::format("{}u64 *faults", keywords.global));
   return fmt::format("{} {}(\n    {})", keywords.kernel, printed.name,
                      fmt::join(parameters, ",\n    "));
@@ -223,7 +222,7 @@ KernelPrinter::Printed KernelPrinter::finish() {
 
   const Keywords &keywords = keywordsOf(language);
   done.source = text.tables + signatureOf(done) + " {\n";
-  if (!done.faultSlots.empty())
+  if (done.faultSlots > 0)
     done.source +=
         fmt::format("  const int slot_words = {};\n", done.wordsPerSlot);
   done.source += fmt::format("  const u64 threads = {};\n"

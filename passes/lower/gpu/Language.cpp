@@ -235,6 +235,8 @@ std::string spellPrimitive(Language language, Primitive primitive,
   const std::string &x = operands.front();
   if (primitive == Primitive::Select)
     return fmt::format("{} ? {} : {}", x, operands[1], operands[2]);
+  if (primitive == Primitive::Eq && operands[1] == "false")
+    return "!" + x;
   if (primitive == Primitive::Bitcast &&
       isComputedFloat(type) != isComputedFloat(result))
     return isComputedFloat(result)

@@ -66,7 +66,7 @@ void emitLaunch(LoweringContext &cx, int64_t number, const Index &count,
   cx.emit.globals.add(launcher, "pleat.launcher.");
 
   Value status = func::CallOp::create(cx.emit, launcher, operands).getResult(0);
-  if (!printed.kernel.faultSlots.empty())
+  if (printed.kernel.faultSlots > 0)
     cx.status.code =
         Status::Code::from(cx.emit.symbolOf(status, ElementType::I32));
 }

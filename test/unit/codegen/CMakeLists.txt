@@ -1,3 +1,3 @@
 pleat_unit_test(CodegenTests MLIR
   SOURCES FoldEqualsRunTest.cpp SmallFloatsTest.cpp
-  LINK PleatCodegen)
+  LINK PleatCodegen PleatTestDevice)

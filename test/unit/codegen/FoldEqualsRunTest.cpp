@@ -1,6 +1,7 @@
 // Every op of the table, on its types and in every mode, gives the same bits
-// and the same fault when folded as when compiled.
+// and the same fault when folded as when compiled, for the CPU and for a GPU.
 #include "test/unit/codegen/Backends.h"
+#include "test/unit/device/TestDevice.h"
 
 using namespace mlir;
 
@@ -48,36 +49,54 @@ std::vector<TypedOp> variantsToCompile(OpKind kind) {
   return variants;
 }
 
-class FoldEqualsRun : public Backends, public testing::TestWithParam<OpInfo> {};
+class FoldEqualsRun : public Backends, public testing::TestWithParam<OpInfo> {
+protected:
+  /// Compares the function "loop ..." of an op with the folder. It then takes
+  /// the faults out of `columns`, and gives the values that are left.
+  Outcome checkLoop(const Executable &executable, const TypedOp &op,
+                    Columns &columns) {
+    auto compare = [&] {
+      Shape shape{std::ssize(columns.front())};
+      Outcome folded = fold(op, columns);
+      expectSame(folded, run(executable, "loop " + titleOf(op), columns, shape),
+                 columns);
+      return folded;
+    };
+    Outcome folded = compare();
+    if (!folded.fault.empty()) {
+      columns = withoutFaults(op, columns);
+      folded = compare();
+      EXPECT_EQ(folded.fault, "");
+    }
+    return folded;
+  }
+
+  /// Adds the function "loop ..." for each op, and gives their inputs.
+  std::vector<Columns> addLoops(ModuleOp module, ArrayRef<TypedOp> ops) {
+    std::vector<Columns> inputs;
+    for (const TypedOp &op : ops) {
+      inputs.push_back(samples::operandsFor(op, 2000));
+      addFunction(module, "loop " + titleOf(op), op,
+                  Shape{std::ssize(inputs.back().front())});
+    }
+    return inputs;
+  }
+};
 
 TEST_P(FoldEqualsRun, InBitsAndFaults) {
   std::vector<TypedOp> variants = variantsToCompile(GetParam().kind);
   ASSERT_FALSE(variants.empty());
-  std::vector<Columns> inputs;
   OwningOpRef<ModuleOp> module = ModuleOp::create(builder.getUnknownLoc());
-  for (const TypedOp &op : variants) {
-    inputs.push_back(samples::operandsFor(op, 2000));
-    addFunction(*module, "loop " + titleOf(op), op,
-                Shape{std::ssize(inputs.back().front())});
+  std::vector<Columns> inputs = addLoops(*module, variants);
+  for (const TypedOp &op : variants)
     addFunction(*module, "scalar " + titleOf(op), op, std::nullopt);
-  }
   std::unique_ptr<Executable> executable = Executable::compile(*module);
   ASSERT_TRUE(executable);
 
   for (auto [op, columns] : llvm::zip_equal(variants, inputs)) {
     std::string name = titleOf(op);
     SCOPED_TRACE(name);
-    Shape shape{std::ssize(columns.front())};
-    Outcome folded = fold(op, columns);
-    expectSame(folded, run(*executable, "loop " + name, columns, shape),
-               columns);
-    if (!folded.fault.empty()) {
-      columns = withoutFaults(op, columns);
-      folded = fold(op, columns);
-      ASSERT_EQ(folded.fault, "");
-      expectSame(folded, run(*executable, "loop " + name, columns, shape),
-                 columns);
-    }
+    Outcome folded = checkLoop(*executable, op, columns);
 
     constexpr size_t kScalarStride = 7;
     for (size_t row = 0; row < folded.values.size(); row += kScalarStride) {
@@ -89,6 +108,31 @@ TEST_P(FoldEqualsRun, InBitsAndFaults) {
                      run(*executable, "scalar " + name, one, {}), one));
     }
   }
+}
+
+TEST_P(FoldEqualsRun, OnADevice) {
+  PLEAT_NEED_DEVICE(device);
+  std::vector<TypedOp> variants = variantsToCompile(GetParam().kind);
+  OwningOpRef<ModuleOp> module = ModuleOp::create(builder.getUnknownLoc());
+  std::vector<Columns> inputs = addLoops(*module, variants);
+  std::unique_ptr<Executable> executable =
+      Executable::compile(*module, {.device = device});
+  ASSERT_TRUE(executable);
+  for (auto [op, columns] : llvm::zip_equal(variants, inputs)) {
+    SCOPED_TRACE(titleOf(op));
+    checkLoop(*executable, op, columns);
+  }
+
+  // Only SLEEF's functions, which are all on `f64`, may be left to the host.
+  std::vector<RunStep> steps = executable->report().steps;
+  auto ranOnDevice = [](const RunStep &step) { return step.launches > 0; };
+  auto avoidsF64 = [](const TypedOp &op) {
+    return op.result != ElementType::F64;
+  };
+  EXPECT_GE(llvm::count_if(steps, ranOnDevice),
+            llvm::count_if(variants, avoidsF64));
+  fmt::print("{} variants, {} on the device\n", variants.size(),
+             llvm::count_if(steps, ranOnDevice));
 }
 
 INSTANTIATE_TEST_SUITE_P(Ops, FoldEqualsRun, testing::ValuesIn(kOpTable),

@@ -13,7 +13,7 @@ pleat_unit_test(RandomTests MLIR
     RowKernelsTest.cpp
     Rows.cpp
     StockCompiler.cpp
-  LINK PleatCodegen)
+  LINK PleatCodegen PleatTestDevice)
 target_link_options(RandomTests PRIVATE LINKER:--wrap=posix_memalign,--wrap=free)
 target_compile_definitions(RandomTests PRIVATE
   PLEAT_STOCK_PIPELINE="${PROJECT_SOURCE_DIR}/examples/tensors/to-llvm.pipeline"

@@ -5,6 +5,7 @@
 #include "passes/support/Reporter.h"
 #include "pleat/InputDialects.h"
 #include "pleat/Passes.h"
+#include "test/unit/device/TestDevice.h"
 #include "test/unit/random/Allocations.h"
 #include "test/unit/random/Differences.h"
 #include "test/unit/random/Generator.h"
@@ -113,6 +114,11 @@ public:
     return compileAndCall(/*runs=*/4);
   }
 
+  std::string checkOnDevice() {
+    device = *testDevice();
+    return checkCompiledCode();
+  }
+
   /// Each run after the first has other inputs.
   std::string checkStockCompiler() {
     using enum Pipeline;
@@ -166,6 +172,8 @@ public:
 
   /// What `checkProofs` has had to judge, in all trials.
   static inline ProofVerdict judged;
+  static inline int64_t stepsOnDevice = 0;
+  static inline int64_t stepsOnHost = 0;
   Outcome wanted;
   [[nodiscard]] std::string text() const {
     return source ? toString(*source) : program.text;
@@ -177,9 +185,9 @@ private:
     int threads = dice.among({1, 0});
     form += fmt::format(", compiled with --threads {}", threads);
     ScopedDiagnosticHandler handler(
-        &context, [&](Diagnostic &d) { problem += d.str() + "\n"; });
+        &context, [&](mlir::Diagnostic &d) { problem += d.str() + "\n"; });
     std::unique_ptr<Executable> executable =
-        Executable::compile(*module, {threads});
+        Executable::compile(*module, {.threads = threads, .device = device});
     if (!executable)
       return report();
     for (int run = 0; run < runs; ++run) {
@@ -188,6 +196,8 @@ private:
       if (!wanted.isTooLarge && !checkCalls(*executable))
         return report();
     }
+    for (const RunStep &step : executable->report().steps)
+      ++(step.launches > 0 ? stepsOnDevice : stepsOnHost);
     return "";
   }
 
@@ -196,7 +206,7 @@ private:
     bool mayAllocate = hasOp(*module, mayAllocateInLoop);
     std::string errors;
     ScopedDiagnosticHandler handler(
-        &context, [&](Diagnostic &d) { errors += d.str() + "\n"; });
+        &context, [&](mlir::Diagnostic &d) { errors += d.str() + "\n"; });
     PassManager manager(&context);
     manager.addPass(createToTensorsPass());
     if (failed(manager.run(*module)))
@@ -321,7 +331,7 @@ private:
 
     std::vector<Trap> reported;
     std::string errors;
-    ScopedDiagnosticHandler handler(&context, [&](Diagnostic &d) {
+    ScopedDiagnosticHandler handler(&context, [&](mlir::Diagnostic &d) {
       if (std::optional<FaultKind> kind = taggedFault(d))
         reported.push_back(Trap::of(*kind, lineOf(d.getLocation()), d.str()));
       else
@@ -450,6 +460,8 @@ private:
   std::vector<Input> inputs;
   OwningOpRef<ModuleOp> module;
   std::vector<size_t> bound;
+  /// Null for the CPU.
+  std::shared_ptr<Device> device;
   /// A pass has said that every run faults.
   bool mustFault = false;
   std::string form = "as written";
@@ -514,6 +526,17 @@ TEST(RandomPrograms, PassesKeepBitsAndFaults) {
 
 TEST(RandomPrograms, CompiledCodeGivesTheSameAndLeaksNothing) {
   checkSeeds(generate, &Trial::checkCompiledCode, 200);
+}
+
+TEST(RandomPrograms, ADeviceGivesTheSameAndLeaksNothing) {
+  PLEAT_NEED_DEVICE(device);
+  checkSeeds(generate, &Trial::checkOnDevice, 200);
+  checkSeeds(generateLarge, &Trial::checkOnDevice, 20);
+  fmt::print("{} steps ran on the device, and {} on the host\n",
+             Trial::stepsOnDevice, Trial::stepsOnHost);
+  if (!std::getenv("PLEAT_SEEDS")) {
+    EXPECT_GT(std::min(Trial::stepsOnDevice, Trial::stepsOnHost), 100);
+  }
 }
 
 TEST(RandomPrograms, RangesAndSymbolsHold) {

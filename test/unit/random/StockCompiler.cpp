@@ -241,7 +241,7 @@ StockProgram::compile(ModuleOp module, const StockOptions &options) {
   MLIRContext context(upstreamDialects(), MLIRContext::Threading::DISABLED);
   std::string errors;
   ScopedDiagnosticHandler handler(
-      &context, [&](Diagnostic &d) { errors += d.str() + "\n"; });
+      &context, [&](mlir::Diagnostic &d) { errors += d.str() + "\n"; });
   OwningOpRef<ModuleOp> copy = parseWithEntry(module, main, context);
   FailureOr<OpPassManager> pipeline = parsePassPipeline(pipelineFor(options));
   if (failed(pipeline))

@@ -1,0 +1,360 @@
+#include "codegen/object/LaunchList.h"
+
+#include "dialect/Constants.h"
+#include "dialect/Types.h"
+#include "passes/lower/CustomAbi.h"
+#include "passes/lower/gpu/Transfers.h"
+
+#include <fmt/ranges.h>
+
+#include "mlir/Dialect/Arith/IR/Arith.h"
+#include "mlir/Dialect/Func/IR/FuncOps.h"
+#include "mlir/Dialect/MemRef/IR/MemRef.h"
+#include "mlir/Dialect/SCF/IR/SCF.h"
+#include "mlir/IR/Iterators.h"
+#include "llvm/Support/Base64.h"
+
+using namespace mlir;
+namespace json = llvm::json;
+
+namespace pleat {
+namespace {
+
+/// What the functions of a module share.
+struct Listing {
+  Listing(ModuleOp lowered, const DeviceCode &code)
+      : code(code), symbols(lowered) {}
+
+  const DeviceCode &code;
+  SymbolTable symbols;
+  LaunchList list;
+  DenseMap<Operation *, std::string> constantNames;
+};
+
+/// A name, or an integer.
+std::string show(const json::Value &value) {
+  if (std::optional<StringRef> name = value.getAsString())
+    return name->str();
+  return std::to_string(*value.getAsInteger());
+}
+
+std::string showAll(const json::Array &values) {
+  return llvm::join(llvm::map_to_vector(values, show), ", ");
+}
+
+/// The lowering has an `index` and an `i64` for many a number.
+Value withoutIndexCasts(Value value) {
+  while (auto cast = value.getDefiningOp<arith::IndexCastOp>()) {
+    if (!cast.getIn().getType().isInteger(64) && !cast.getType().isInteger(64))
+      break;
+    value = cast.getIn();
+  }
+  return value;
+}
+
+/// Whether the op is a sum that a reader of the list can do too.
+bool isPlainSum(Operation *op) {
+  return op && op->getNumRegions() == 0 && isPure(op) &&
+         llvm::all_of(op->getOperandTypes(),
+                      [](Type type) { return type.isIntOrIndexOrFloat(); });
+}
+
+class FunctionLister {
+public:
+  FunctionLister(Listing &listing, func::FuncOp function, Signature signature)
+      : listing(listing), function(function), signature(std::move(signature)) {}
+
+  json::Object run() {
+    nameArguments();
+    findNeededValues();
+    note(fmt::format("@{}", function.getName().str()));
+    ++depth;
+    json::Array arguments;
+    for (auto [i, type] : llvm::enumerate(signature.arguments)) {
+      arguments.push_back(type.toString());
+      note(fmt::format("argument{} is a {}", i, type.toString()));
+    }
+    json::Array steps = listSteps(function.getBody());
+    return json::Object{{"name", jsonText(function.getName())},
+                        {"arguments", std::move(arguments)},
+                        {"steps", std::move(steps)},
+                        {"results", listResults()}};
+  }
+
+private:
+  void note(std::string_view line) {
+    listing.list.outline.push_back(fmt::format("{:{}}{}", "", 2 * depth, line));
+  }
+
+  func::FuncOp calleeOf(Operation *op) {
+    auto call = dyn_cast<func::CallOp>(op);
+    return call ? listing.symbols.lookup<func::FuncOp>(call.getCallee())
+                : nullptr;
+  }
+
+  /// The lowered function returns the results that are no static tensors.
+  SmallVector<Value> returnedValues() {
+    SmallVector<Value> values;
+    auto operand = function.front().getTerminator()->operand_begin();
+    for (const ValueType &type : signature.results)
+      values.push_back(type.isTensor && isStatic(type.shape) ? Value()
+                                                             : *operand++);
+    return values;
+  }
+
+  void nameArguments() {
+    auto *argument = function.args_begin();
+    for (size_t i = 0; i < signature.arguments.size(); ++i)
+      names[*argument++] = fmt::format("argument{}", i);
+    for (auto [i, returned] : llvm::enumerate(returnedValues())) {
+      if (!signature.results[i].isTensor)
+        continue;
+      Value destination = *argument++;
+      names[returned ? memoryBehind(returned) : destination] =
+          fmt::format("result{}", i);
+    }
+  }
+
+  /// The extents of a result that is no static tensor, or else its value.
+  static SmallVector<OpFoldResult> numbersOf(Value returned) {
+    if (auto view = returned.getDefiningOp<memref::ReinterpretCastOp>())
+      return view.getMixedSizes();
+    return {returned};
+  }
+
+  /// Marks the numbers that the launches and the results are computed from.
+  void findNeededValues() {
+    auto need = [&](Value value) { needed.insert(withoutIndexCasts(value)); };
+    for (Value returned : returnedValues())
+      if (returned)
+        for (OpFoldResult number : numbersOf(returned))
+          if (auto value = dyn_cast<Value>(number))
+            need(value);
+    function.walk<WalkOrder::PostOrder, ReverseIterator>([&](Operation *op) {
+      func::FuncOp callee = calleeOf(op);
+      bool isNeeded = llvm::any_of(op->getResults(), [&](Value result) {
+        return needed.contains(result);
+      });
+      if (callee && callee->hasAttr(kLauncherAttr))
+        llvm::for_each(op->getOperands().drop_front(), need);
+      else if (isNeeded && isPlainSum(op))
+        llvm::for_each(op->getOperands(), need);
+    });
+  }
+
+  std::string nameOfConstant(memref::GetGlobalOp use) {
+    auto global = listing.symbols.lookup<memref::GlobalOp>(use.getName());
+    std::string &name = listing.constantNames[global];
+    if (!name.empty())
+      return name;
+    name = fmt::format("constant{}", listing.list.constants.size());
+    Constant constant =
+        *readConstant(cast<TypedAttr>(global.getConstantInitValue()));
+    std::string bytes;
+    for (int64_t i = 0; i < constant.count(); ++i)
+      bytes += constant.at(i).bytes();
+    listing.list.constants.push_back(
+        json::Object{{"name", name}, {"base64", llvm::encodeBase64(bytes)}});
+    return name;
+  }
+
+  std::string nameOfBuffer(Value memref) {
+    Value memory = memoryBehind(memref);
+    if (auto constant = memory.getDefiningOp<memref::GetGlobalOp>())
+      return nameOfConstant(constant);
+    std::string &name = names[memory];
+    if (name.empty())
+      name = fmt::format("temporary{}", temporaries++);
+    return name;
+  }
+
+  /// A name, or the integer that has a constant's bits.
+  json::Value number(OpFoldResult given) {
+    if (std::optional<int64_t> literal = getConstantIntValue(given))
+      return *literal;
+    Value value = withoutIndexCasts(cast<Value>(given));
+    if (FloatAttr real; matchPattern(value, m_Constant(&real)))
+      return real.getValue().bitcastToAPInt().getSExtValue();
+    std::string &name = names[value];
+    if (name.empty())
+      name = fmt::format("value{}", values++);
+    return name;
+  }
+
+  /// A step that defines one number.
+  json::Object listValue(OpResult result) {
+    Operation *op = result.getOwner();
+    std::string kind = "host";
+    json::Array operands;
+    if (auto dim = dyn_cast<memref::DimOp>(op)) {
+      kind = "extent";
+      operands =
+          json::Array{nameOfBuffer(dim.getSource()), number(dim.getIndex())};
+    } else if (isPlainSum(op)) {
+      kind = op->getName().getStringRef();
+      for (Value operand : op->getOperands())
+        operands.push_back(number(operand));
+    }
+    if (auto test = dyn_cast<arith::CmpIOp>(op))
+      kind += " " + stringifyEnum(test.getPredicate()).str();
+    if (auto test = dyn_cast<arith::CmpFOp>(op))
+      kind += " " + stringifyEnum(test.getPredicate()).str();
+    if (op->getNumResults() > 1 && isPlainSum(op))
+      kind += fmt::format(" #{}", result.getResultNumber());
+    json::Value name = number(result);
+    note(fmt::format("{} = {} {}", show(name), kind, showAll(operands)));
+    Type type = result.getType();
+    return json::Object{{"let", name},
+                        {"op", kind},
+                        {"type", type.isIndex() ? "i64" : toString(type)},
+                        {"operands", std::move(operands)}};
+  }
+
+  /// See `kLauncherAttr` for the operands.
+  json::Object listLaunch(Operation *call, const DeviceKernel &kernel) {
+    auto operand = call->operand_begin() + 1;
+    json::Value count = number(*operand++);
+    json::Array buffers;
+    std::vector<std::string> shown;
+    for (size_t i = 0; i < kernel.buffers.size(); ++i) {
+      std::string name = nameOfBuffer(*operand++);
+      json::Value elements = number(*operand++);
+      shown.push_back(fmt::format("{}[{}]", name, show(elements)));
+      buffers.push_back(json::Object{{"name", name}, {"count", elements}});
+    }
+    json::Array scalars;
+    for (size_t i = 0; i < kernel.scalars.size(); ++i) {
+      scalars.push_back(number(*operand++));
+      shown.push_back(show(scalars.back()));
+    }
+    shown.push_back(show(count));
+    if (kernel.faultSlots > 0)
+      shown.emplace_back("faults");
+    note(fmt::format("launch {}({})", kernel.name, fmt::join(shown, ", ")));
+    return json::Object{{"launch", kernel.name},
+                        {"buffers", std::move(buffers)},
+                        {"scalars", std::move(scalars)},
+                        {"count", count}};
+  }
+
+  /// Nothing if the step has been listed.
+  std::optional<json::Object> listHostStep(int64_t number) {
+    if (number < 0 || !listedSteps.insert(number).second)
+      return std::nullopt;
+    const ProgramStep &step = listing.code.steps[number];
+    std::string place = placeOf(step.location);
+    note(fmt::format("on the host: {}{}{}", step.ops,
+                     place.empty() ? "" : ", at ", place));
+    return json::Object{{"host", jsonText(step.ops)}, {"at", jsonText(place)}};
+  }
+
+  std::optional<json::Object> listCall(Operation *call, func::FuncOp callee) {
+    if (auto kernel = callee->getAttrOfType<IntegerAttr>(kLauncherAttr))
+      return listLaunch(call, listing.code.kernels[kernel.getInt()]);
+    if (callee.getName() == kUseOnHost)
+      return listHostStep(*getConstantIntValue(call->getOperand(0)));
+    if (callee.getName() == kCallCustom)
+      return listHostStep(static_cast<int64_t>(
+          listing.code.customSteps[*getConstantIntValue(call->getOperand(0))]));
+    if (!callee->hasAttr(kSignatureAttr))
+      return std::nullopt;
+    note(fmt::format("call @{}", callee.getName().str()));
+    return json::Object{{"call", jsonText(callee.getName())}};
+  }
+
+  bool hasLaunch(Operation *op) {
+    return op
+        ->walk([&](func::CallOp call) {
+          return calleeOf(call)->hasAttr(kLauncherAttr)
+                     ? WalkResult::interrupt()
+                     : WalkResult::advance();
+        })
+        .wasInterrupted();
+  }
+
+  /// For a branch or a loop that has a launch.
+  json::Object listControlFlow(Operation *op) {
+    bool isBranch = isa<scf::IfOp, scf::IndexSwitchOp>(op);
+    json::Array regions;
+    for (Region &region : op->getRegions()) {
+      bool isFirst = regions.empty();
+      if (isBranch)
+        note(isFirst ? "as the host decides, either" : "or");
+      else if (isFirst)
+        note("as often as the host decides");
+      ++depth;
+      regions.push_back(listSteps(region));
+      --depth;
+    }
+    return json::Object{{isBranch ? "branch" : "loop", std::move(regions)}};
+  }
+
+  void listOp(Operation *op, json::Array &steps) {
+    if (func::FuncOp callee = calleeOf(op)) {
+      if (std::optional<json::Object> step = listCall(op, callee))
+        steps.push_back(*std::move(step));
+    } else if (hasLaunch(op)) {
+      steps.push_back(listControlFlow(op));
+    } else {
+      for (Region &region : op->getRegions())
+        for (Operation &inner : region.getOps())
+          listOp(&inner, steps);
+    }
+    for (OpResult result : op->getResults())
+      if (needed.contains(result) && !isa<MemRefType>(result.getType()) &&
+          !op->hasTrait<OpTrait::ConstantLike>())
+        steps.push_back(listValue(result));
+  }
+
+  json::Array listSteps(Region &region) {
+    json::Array steps;
+    for (Operation &op : region.getOps())
+      listOp(&op, steps);
+    return steps;
+  }
+
+  json::Array listResults() {
+    json::Array results;
+    for (auto [type, returned] :
+         llvm::zip_equal(signature.results, returnedValues())) {
+      json::Array numbers(type.shape);
+      if (returned)
+        numbers = json::Array(llvm::map_to_vector(
+            numbersOf(returned), [&](OpFoldResult n) { return number(n); }));
+      note(fmt::format("result{} is a {}, with the {} {}", results.size(),
+                       type.toString(), type.isTensor ? "extents" : "value",
+                       type.isTensor ? "[" + showAll(numbers) + "]"
+                                     : showAll(numbers)));
+      json::Object result{{"type", type.toString()}};
+      if (type.isTensor)
+        result["extents"] = std::move(numbers);
+      else
+        result["value"] = numbers.front();
+      results.push_back(std::move(result));
+    }
+    return results;
+  }
+
+  Listing &listing;
+  func::FuncOp function;
+  Signature signature;
+  DenseSet<Value> needed;
+  DenseMap<Value, std::string> names;
+  DenseSet<int64_t> listedSteps;
+  int64_t temporaries = 0;
+  int64_t values = 0;
+  int depth = 0;
+};
+
+} // namespace
+
+LaunchList listLaunches(ModuleOp lowered, const DeviceCode &code) {
+  Listing listing(lowered, code);
+  for (auto function : lowered.getOps<func::FuncOp>())
+    if (std::optional<Signature> signature = signatureOf(function))
+      listing.list.functions.push_back(
+          FunctionLister(listing, function, *std::move(signature)).run());
+  return std::move(listing.list);
+}
+
+} // namespace pleat

@@ -1,0 +1,3 @@
+pleat_library(PleatTestDevice MLIR
+  SOURCES CudaDevice.cpp TestDevice.cpp
+  LINK PleatCodegen)

@@ -11,3 +11,11 @@ add_test(NAME lit COMMAND ${PLEAT_PYTHON} ${PLEAT_LIT} -sv ${CMAKE_CURRENT_BINAR
 add_subdirectory(docs)
 
 add_library(PleatTestKernels MODULE kernels/Inputs/Kernels.c)
+
+find_package(OpenCL QUIET)
+if(PLEAT_BUILD_OPENCL AND OpenCL_FOUND)
+  add_library(PleatTestDeviceKernels MODULE gpu/Inputs/DeviceKernels.c)
+  target_link_libraries(PleatTestDeviceKernels PRIVATE OpenCL::OpenCL)
+  add_library(PleatTestLesserDevice MODULE gpu/Inputs/Lesser.c)
+  target_link_libraries(PleatTestLesserDevice PRIVATE OpenCL::OpenCL ${CMAKE_DL_LIBS})
+endif()

@@ -1,5 +1,6 @@
 # ruff: noqa: F821 (lit defines `config`)
 import os
+import subprocess
 
 import lit.formats
 
@@ -34,3 +35,16 @@ for name in ("ASAN_OPTIONS", "TSAN_OPTIONS"):
     config.environment[name] = os.environ.get(name, "")
 if os.path.exists(os.path.join(config.binary_dir, "bin", "pleat-onnx")):
     config.available_features.add("onnx")
+
+
+def has_opencl():
+    example = os.path.join(config.source_dir, "examples", "scale.mlir")
+    command = ["pleat-run", example, "--input", "[[1, 2]]", "--device", "opencl"]
+    tried = subprocess.run(command, env=config.environment, capture_output=True, check=False)
+    return b"there is no OpenCL device" not in tried.stderr
+
+
+# CI installs a device, so there its tests fail rather than be skipped.
+config.environment["POCL_CACHE_DIR"] = os.path.join(config.test_exec_root, "pocl")
+if "CI" in os.environ or has_opencl():
+    config.available_features.add("opencl")

@@ -21,8 +21,8 @@ struct RunStep {
 struct RunReport {
   /// The device's own name. On the CPU it is empty, and so is all the rest.
   std::string device;
-  /// Those that have run. Scalars and control flow are always the host's, and
-  /// are not listed.
+  /// In the order in which they first ran. Scalars and control flow are always
+  /// the host's, and are not listed.
   std::vector<RunStep> steps;
   /// The tensors that have been copied.
   int64_t bytesToDevice = 0;

@@ -133,7 +133,7 @@ private:
 void noteStep(DeviceProgram &program, int64_t call, const KernelDef &kernel) {
   size_t step = program.customSteps[call];
   if (kernel.device == DeviceKind::Cpu)
-    program.noteRunOnHost(step);
+    program.noteRun(step);
   else
     program.noteLaunch(step);
 }

@@ -170,7 +170,7 @@ bool DeviceCall::tryUseOnHost(int64_t step, const void *address, Use use) {
   std::optional<size_t> known;
   if (step >= 0) {
     known = step;
-    program.noteRunOnHost(step);
+    program.noteRun(step);
   }
   absl::Status status = toHost(address, use);
   if (!status.ok())

@@ -88,13 +88,26 @@ absl::Status DeviceProgram::download(void *to, const Device::Handle &from,
   return device->download(to, from, bytes);
 }
 
+void DeviceProgram::noteLaunch(size_t step) {
+  ++steps[step].launches;
+  noteRun(step);
+}
+
+void DeviceProgram::noteRun(size_t step) {
+  int64_t none = 0;
+  if (steps[step].turn == none)
+    steps[step].turn.compare_exchange_strong(none, ++lastTurn);
+}
+
 RunReport DeviceProgram::report() const {
+  std::map<int64_t, const Step *> inOrder;
+  for (const Step &step : steps)
+    if (step.turn != 0)
+      inOrder[step.turn] = &step;
   RunReport report{device->traits.name, {}, bytesToDevice, bytesToHost};
-  for (const Step &step : steps) {
-    if (step.launches == 0 && !step.ranOnHost)
-      continue;
-    report.steps.push_back(step.fixed);
-    report.steps.back().launches = step.launches;
+  for (const Step *step : llvm::make_second_range(inOrder)) {
+    report.steps.push_back(step->fixed);
+    report.steps.back().launches = step->launches;
   }
   return report;
 }

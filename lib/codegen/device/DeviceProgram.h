@@ -31,8 +31,9 @@ public:
   absl::Status upload(const Device::Handle &to, const void *from, size_t bytes);
   absl::Status download(void *to, const Device::Handle &from, size_t bytes);
 
-  void noteLaunch(size_t step) { ++steps[step].launches; }
-  void noteRunOnHost(size_t step) { steps[step].ranOnHost = true; }
+  void noteLaunch(size_t step);
+  /// On either side.
+  void noteRun(size_t step);
   [[nodiscard]] const SourceLocation &locationOf(size_t step) const {
     return steps[step].fixed.location;
   }
@@ -48,10 +49,12 @@ private:
   struct Step {
     RunStep fixed;
     std::atomic<int64_t> launches = 0;
-    std::atomic<bool> ranOnHost = false;
+    /// Counts from 1, in the order in which the steps first ran.
+    std::atomic<int64_t> turn = 0;
   };
 
   std::vector<Step> steps;
+  std::atomic<int64_t> lastTurn = 0;
   std::atomic<int64_t> bytesToDevice = 0;
   std::atomic<int64_t> bytesToHost = 0;
   std::mutex constantsMutex;

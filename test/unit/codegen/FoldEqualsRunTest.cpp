@@ -1,7 +1,11 @@
 // Every op of the table, on its types and in every mode, gives the same bits
 // and the same fault when folded as when compiled, for the CPU and for a GPU.
+#include "passes/lower/gpu/DeviceCode.h"
 #include "test/unit/codegen/Backends.h"
 #include "test/unit/device/TestDevice.h"
+
+#include "llvm/ADT/StringSet.h"
+#include "llvm/Support/Program.h"
 
 using namespace mlir;
 
@@ -131,8 +135,26 @@ TEST_P(FoldEqualsRun, OnADevice) {
   };
   EXPECT_GE(llvm::count_if(steps, ranOnDevice),
             llvm::count_if(variants, avoidsF64));
-  fmt::print("{} variants, {} on the device\n", variants.size(),
-             llvm::count_if(steps, ranOnDevice));
+}
+
+class CudaSource : public Backends, public testing::Test {};
+
+TEST_F(CudaSource, OfEveryOpCompiles) {
+  if (!llvm::sys::findProgramByName("nvcc"))
+    GTEST_SKIP() << "nvcc is not installed";
+  OwningOpRef<ModuleOp> module = ModuleOp::create(builder.getUnknownLoc());
+  for (const OpInfo &info : kOpTable)
+    for (const TypedOp &op : variantsToCompile(info.kind))
+      addFunction(*module, titleOf(op), op, Shape{kDynamic});
+  DeviceCode code{.language = Language::Cuda};
+  ASSERT_TRUE(succeeded(lowerForDevice(*module, {}, code)));
+
+  llvm::StringSet<> ops;
+  for (const DeviceKernel &kernel : code.kernels)
+    ops.insert(code.steps[kernel.step].ops);
+  for (const OpInfo &info : kOpTable)
+    EXPECT_TRUE(ops.contains(info.mnemonic)) << info.mnemonic;
+  EXPECT_EQ(compileWithNvcc(code.source(), "sm_80").status(), absl::OkStatus());
 }
 
 INSTANTIATE_TEST_SUITE_P(Ops, FoldEqualsRun, testing::ValuesIn(kOpTable),

@@ -1,9 +1,10 @@
 // Runs the CUDA source through NVIDIA's driver, so that the tests of the OpenCL
-// kernels serve for it too. `nvcc` gets no flag but the GPU's, as from a user.
+// kernels serve for it too. `nvcc` gets no flag on floats, as from a user.
 #include "semantics/Errors.h"
 #include "test/unit/device/TestDevice.h"
 
 #include "llvm/Support/FileUtilities.h"
+#include "llvm/Support/MemoryBuffer.h"
 #include "llvm/Support/Program.h"
 
 #include <dlfcn.h>
@@ -31,22 +32,9 @@ public:
   absl::StatusOr<std::vector<Handle>>
   build(const std::string &source,
         std::span<const std::string> names) override {
-    llvm::SmallString<128> input;
-    int descriptor = 0;
-    llvm::ErrorOr<std::string> nvcc = llvm::sys::findProgramByName("nvcc");
-    if (!nvcc ||
-        llvm::sys::fs::createTemporaryFile("pleat", "cu", descriptor, input))
-      return invalid("cannot run nvcc");
-    std::string output = (input + "bin").str();
-    llvm::FileRemover removesInput(input);
-    llvm::FileRemover removesOutput(output);
-    llvm::raw_fd_ostream(descriptor, /*shouldClose=*/true) << source;
-    if (llvm::sys::ExecuteAndWait(
-            *nvcc, {*nvcc, "-arch=native", "-cubin", input, "-o", output}) != 0)
-      return invalid("nvcc refuses the source");
-
+    PLEAT_TRY_ASSIGN(std::string binary, compileWithNvcc(source, "native"));
     void *loaded = nullptr;
-    PLEAT_TRY(call("cuModuleLoad", &loaded, output.c_str()));
+    PLEAT_TRY(call("cuModuleLoadData", &loaded, binary.data()));
     Handle module(loaded, [this](void *done) {
       call("cuModuleUnload", done).IgnoreError();
     });
@@ -99,6 +87,25 @@ private:
 };
 
 } // namespace
+
+absl::StatusOr<std::string> compileWithNvcc(const std::string &source,
+                                            const std::string &architecture) {
+  llvm::SmallString<128> input;
+  int descriptor = 0;
+  llvm::ErrorOr<std::string> nvcc = llvm::sys::findProgramByName("nvcc");
+  if (!nvcc ||
+      llvm::sys::fs::createTemporaryFile("pleat", "cu", descriptor, input))
+    return invalid("cannot run nvcc");
+  std::string output = (input + "bin").str();
+  llvm::FileRemover removesInput(input);
+  llvm::FileRemover removesOutput(output);
+  llvm::raw_fd_ostream(descriptor, /*shouldClose=*/true) << source;
+  if (llvm::sys::ExecuteAndWait(*nvcc, {*nvcc, "-arch", architecture, "-Werror",
+                                        "all-warnings", "-cubin", input, "-o",
+                                        output}) != 0)
+    return invalid("nvcc refuses the source");
+  return (*llvm::MemoryBuffer::getFile(output))->getBuffer().str();
+}
 
 absl::StatusOr<std::shared_ptr<Device>> openCudaDevice() {
   void *driver = dlopen("libcuda.so.1", RTLD_NOW);

@@ -12,7 +12,11 @@ namespace pleat {
 
 absl::StatusOr<std::shared_ptr<Device>> testDevice();
 
-/// Needs `nvcc` on the PATH.
+// These need `nvcc` on the PATH.
+
+/// Gives the machine code. A warning is an error.
+absl::StatusOr<std::string> compileWithNvcc(const std::string &source,
+                                            const std::string &architecture);
 absl::StatusOr<std::shared_ptr<Device>> openCudaDevice();
 
 } // namespace pleat

@@ -15,7 +15,7 @@ std::string DeviceCode::source() const {
   std::string text = preludeOf(
       language, std::ranges::any_of(kernels, &DeviceKernel::needsF64));
   if (llvm::any_of(kernels, canFault))
-    text += "\n" + faultHelperOf(*this);
+    text += "\n" + faultHelperOf(language);
   for (const DeviceKernel &kernel : kernels)
     text += "\n" + kernel.source;
   return text;

@@ -86,7 +86,7 @@ struct DeviceCode {
   // What the lowering is told.
 
   Language language = Language::OpenCl;
-  /// Starts every name that the source defines.
+  /// Starts the name of each kernel and table.
   std::string prefix;
   /// Without it, a kernel that needs `f64` is left to the host.
   bool hasF64 = true;

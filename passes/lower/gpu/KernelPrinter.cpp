@@ -18,7 +18,7 @@ KernelPrinter::KernelPrinter(LoweringContext &cx, const DeviceCode &code,
                              Indices sizes)
     : source(code.language, kernelNameFor(code) + "_table_"),
       sizes(std::move(sizes)), cx(cx), language(code.language),
-      prefix(code.prefix), kernel{.name = kernelNameFor(code)},
+      kernel{.name = kernelNameFor(code)},
       position(source.external("position", ElementType::U64)),
       opLocation(cx.emit.getLoc()) {}
 
@@ -163,8 +163,8 @@ void KernelPrinter::check(Condition fails, FaultKind kind,
 
   std::string slot =
       fmt::format("faults + {} * slot_words", kernel.faultSlots - 1);
-  std::string isFirst = fmt::format("{} && {}is_first_fault({}, position)",
-                                    source.spell(isReported), prefix, slot);
+  std::string isFirst = fmt::format("{} && is_first_fault({}, position)",
+                                    source.spell(isReported), slot);
   source.guard(isFirst, {isReported}, [&] {
     source.statement(
         fmt::format("{}u64 *slot = {};", keywordsOf(language).global, slot));
@@ -236,18 +236,18 @@ KernelPrinter::Printed KernelPrinter::finish() {
   return printed;
 }
 
-std::string faultHelperOf(const DeviceCode &code) {
-  const Keywords &keywords = keywordsOf(code.language);
+std::string faultHelperOf(Language language) {
+  const Keywords &keywords = keywordsOf(language);
   return fmt::format(
       "// Notes a fault, and says whether it is the first of its op so far.\n"
-      "{helper} bool {prefix}is_first_fault({global}u64 *slot, u64 position) "
+      "{helper} bool is_first_fault({global}u64 *slot, u64 position) "
       "{{\n"
       "  const u64 distance = position - slot[{origin}];\n"
       "  const u32 offset = distance < {far:#x}U ? (u32)distance : {far:#x}U;\n"
       "  return offset <= {min}(({global}u32 *)&slot[{offset}], offset);\n"
       "}}\n",
-      fmt::arg("helper", keywords.helper), fmt::arg("prefix", code.prefix),
-      fmt::arg("global", keywords.global), fmt::arg("min", keywords.atomicMin),
+      fmt::arg("helper", keywords.helper), fmt::arg("global", keywords.global),
+      fmt::arg("min", keywords.atomicMin),
       fmt::arg("origin", FaultSlot::kOrigin),
       fmt::arg("offset", FaultSlot::kOffset),
       fmt::arg("far", FaultSlot::kFarAway));

@@ -71,7 +71,6 @@ private:
 
   LoweringContext &cx;
   Language language;
-  std::string prefix;
   DeviceKernel kernel;
   Symbol position;
   std::vector<BufferParameter> buffers;
@@ -88,7 +87,7 @@ private:
 };
 
 /// The function through which a kernel's threads agree on the first fault.
-std::string faultHelperOf(const DeviceCode &code);
+std::string faultHelperOf(Language language);
 
 } // namespace pleat
 

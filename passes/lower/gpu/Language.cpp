@@ -29,6 +29,28 @@ constexpr Keywords kCudaKeywords = {
     .atomicMin = "atomicMin",
 };
 
+/// ptxas 13.0 negates 16 bits in a register of 32, and forgets to wrap:
+/// -(-32768) then compares and widens as 32768. Many a sum can be optimized
+/// into a negation, so none of 16 bits is shown to it. See
+/// llvm/llvm-project#160482.
+constexpr std::string_view kLow16 = R"(
+// NVIDIA's compiler may forget to wrap a sum that it can narrow to 16 bits.
+{} u16 low16(u32 x) {{
+#if defined(__CUDACC__) || defined(__NV_CL_C_VERSION)
+  asm("" : "+r"(x));
+#endif
+  return x;
+}}
+)";
+
+bool needsLow16(Primitive primitive, ElementType type, ElementType result) {
+  using enum Primitive;
+  bool narrows = primitive == Convert && isInteger(type) && byteWidth(type) > 2;
+  bool isSum = primitive == Add || primitive == Sub || primitive == Mul ||
+               primitive == Div || primitive == Shl;
+  return byteWidth(result) == 2 && (narrows || isSum);
+}
+
 bool isComputedFloat(ElementType type) {
   return isIn(type, kSetOf<float, double>);
 }
@@ -195,7 +217,7 @@ std::string preludeOf(Language language, bool needsF64) {
   text += "typedef float f32;\n";
   if (needsF64)
     text += "typedef double f64;\n";
-  return text;
+  return text + fmt::format(kLow16, keywordsOf(language).helper);
 }
 
 std::string typeName(ElementType type) {
@@ -233,6 +255,11 @@ std::string spellPrimitive(Language language, Primitive primitive,
                            ElementType type, ElementType result,
                            std::span<const std::string> operands) {
   const std::string &x = operands.front();
+  if (needsLow16(primitive, type, result))
+    return fmt::format("low16({})", primitive == Primitive::Convert
+                                        ? x
+                                        : spellOnIntegers(language, primitive,
+                                                          type, operands));
   if (primitive == Primitive::Select)
     return fmt::format("{} ? {} : {}", x, operands[1], operands[2]);
   if (primitive == Primitive::Eq && operands[1] == "false")

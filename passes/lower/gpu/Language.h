@@ -26,7 +26,7 @@ struct Keywords {
 };
 const Keywords &keywordsOf(Language language);
 
-/// The pragmas, and the definitions of the names that `typeName` gives.
+/// The pragmas, and the definitions of the names that the functions below use.
 std::string preludeOf(Language language, bool needsF64);
 
 /// "i32". A 16-bit float or a small type is an unsigned integer of its bits.

@@ -11,12 +11,17 @@ bool hasBits(const Symbol &symbol, uint64_t bits) {
   return symbol.isLiteral() && symbol.literal.bits == bits;
 }
 
-/// The operand that a primitive on integers or bools comes down to, if any.
-/// Strides of 0 and 1 and lists of fault conditions would fill a kernel with
-/// such steps.
-std::optional<Symbol> operandThatIsResult(Primitive primitive, const Symbol &a,
-                                          const Symbol &b) {
+/// The result of a primitive on integers or bools, if it takes no work. Strides
+/// of 0 and 1 and lists of fault conditions would fill a kernel with such
+/// steps.
+std::optional<Symbol> obviousResult(Primitive primitive, const Symbol &a,
+                                    const Symbol &b) {
   bool isBool = a.type() == ElementType::Bool;
+  // nvcc would warn of these two.
+  if (primitive == Primitive::Lt && !isSigned(a.type()) && hasBits(b, 0))
+    return Traced::literal(false);
+  if (primitive == Primitive::Le && !isSigned(a.type()) && hasBits(a, 0))
+    return Traced::literal(true);
   if (primitive == Primitive::Add || primitive == Primitive::Or) {
     if (hasBits(a, 0) || hasBits(b, 0))
       return hasBits(a, 0) ? b : a;
@@ -104,8 +109,8 @@ Symbol SourceTracer::apply(Primitive primitive, ElementType result,
   Symbol first = operands.front();
   ElementType type = first.type();
   if (operands.size() == 2 && !isFloat(type))
-    if (auto same = operandThatIsResult(primitive, first, operands[1]))
-      return *same;
+    if (auto known = obviousResult(primitive, first, operands[1]))
+      return *known;
   bool changesType =
       primitive == Primitive::Bitcast || primitive == Primitive::Convert;
   if (changesType && typeName(type) == typeName(result)) {

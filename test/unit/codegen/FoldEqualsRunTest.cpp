@@ -4,6 +4,7 @@
 #include "test/unit/codegen/Backends.h"
 #include "test/unit/device/TestDevice.h"
 
+#include "mlir/Parser/Parser.h"
 #include "llvm/ADT/StringSet.h"
 #include "llvm/Support/Program.h"
 
@@ -135,6 +136,40 @@ TEST_P(FoldEqualsRun, OnADevice) {
   };
   EXPECT_GE(llvm::count_if(steps, ranOnDevice),
             llvm::count_if(variants, avoidsF64));
+}
+
+class OnADevice : public Backends, public testing::Test {};
+
+/// One op at a time does not show whether a result has wrapped in its register.
+TEST_F(OnADevice, TheLeastIntegerWrapsBeforeItWidens) {
+  PLEAT_NEED_DEVICE(device);
+  constexpr std::array kNegations = {
+      "%y = pleat.neg %x overflow<wrap> : {0}",
+      "%y = pleat.abs %x overflow<wrap> : {0}",
+      "%k = pleat.constant dense<-1> : {0}\n"
+      "%y = pleat.mul %x, %k overflow<wrap> : {0}",
+      "%k = pleat.constant dense<-1> : {0}\n"
+      "%y = pleat.div %x, %k overflow<wrap> : {0}",
+      "%w = pleat.cast %x : ({0}) -> tensor<2xi64>\n"
+      "%n = pleat.neg %w : tensor<2xi64>\n"
+      "%y = pleat.cast %n overflow<wrap> : (tensor<2xi64>) -> {0}"};
+  using enum ElementType;
+  for (ElementType type : {I8, I16, I32}) {
+    uint64_t least = uint64_t{1} << (bitWidth(type) - 1);
+    std::string tensor = fmt::format("tensor<2x{}>", nameOf(type));
+    for (const char *negation : kNegations) {
+      std::string text =
+          fmt::format("func.func @f(%x: {0}) -> tensor<2xi64> {{\n{1}\n"
+                      "%r = pleat.cast %y : ({0}) -> tensor<2xi64>\n"
+                      "return %r : tensor<2xi64> }}",
+                      tensor, fmt::format(fmt::runtime(negation), tensor));
+      auto module = parseSourceString<ModuleOp>(text, &context);
+      auto executable = Executable::compile(*module, {.device = device});
+      ASSERT_TRUE(executable) << text;
+      Outcome ran = run(*executable, "f", {Column(2, {type, least})}, Shape{2});
+      EXPECT_EQ(ran.values, Column(2, {I64, -least})) << text;
+    }
+  }
 }
 
 class CudaSource : public Backends, public testing::Test {};

@@ -71,7 +71,8 @@ PleatStatus *pleatCallCounts(const PleatCall *call, size_t *inputs,
 /// The pointer that the compiled function was called with. Null when folding.
 PleatStatus *pleatCallUserData(const PleatCall *call, void **userData);
 /// The `cl_command_queue` on which a kernel on an OpenCL device puts its work.
-/// It runs in order, so compute need not wait for it. Null on the CPU.
+/// It runs in order, so compute need wait only for work that touches host
+/// memory. Null on the CPU.
 PleatStatus *pleatCallQueue(const PleatCall *call, void **queue);
 PleatStatus *pleatCallAttributes(const PleatCall *call,
                                  const PleatAttributes **attributes);

@@ -68,7 +68,8 @@ public:
   virtual absl::Status forwardInput(size_t input, size_t output) = 0;
 
   /// The `cl_command_queue` on which a kernel on an OpenCL device puts its
-  /// work. It runs in order, so compute need not wait for it. Null on the CPU.
+  /// work. It runs in order, so compute need wait only for work that touches
+  /// host memory. Null on the CPU.
   [[nodiscard]] virtual void *queue() const { return nullptr; }
 
 protected:

@@ -12,9 +12,14 @@
 // RUN: not pleat-run %s --input '[[1, 2, 3], [4, 5, 6]]' --input '[[1, 2147483645, 2147483647]]' --input 0 2>&1 | diff - %t.fault
 // RUN: FileCheck %s --check-prefix=FAULT < %t.fault
 // FAULT: error: signed overflow: 3 + 2147483647 does not fit in i32 (at index [0, 2])
+
+// RUN: not %{follow} '[[1, 2, 3]]' '[[1, 2]]' 1 2>&1 | FileCheck %s --check-prefix=SHAPES
+// SHAPES: description.mlir:[[@LINE+2]]:8: error: cannot broadcast
 func.func @main(%x: tensor<?x?xi32>, %y: tensor<?x?xi32>, %k: i32) -> (tensor<?x?xi32>, tensor<?x?xf32>) {
   %s = pleat.add %x, %y : tensor<?x?xi32>
-  %q = pleat.div %s, %k : (tensor<?x?xi32>, i32) -> tensor<?x?xi32>
+  %shape = pleat.shape_of %s : (tensor<?x?xi32>) -> tensor<2xi64>
+  %ks = pleat.broadcast_to %k, %shape : (i32, tensor<2xi64>) -> tensor<?x?xi32>
+  %q = pleat.div %s, %ks : tensor<?x?xi32>
   %t = pleat.transpose %q permutation<1, 0> : tensor<?x?xi32>
   %twice = pleat.concat %t, %t axis<0> : (tensor<?x?xi32>, tensor<?x?xi32>) -> tensor<?x?xi32>
   %table = pleat.constant dense<[0.5, 1.5, 0.0, 0.0, 0.0, 2.5]> : tensor<6xf32>

@@ -81,3 +81,29 @@ func.func @faults(%n: i64) -> tensor<?xi32> {
   %y = pleat.div %m, %i : tensor<?xi32>
   return %y : tensor<?xi32>
 }
+
+// A step that is never reached is not listed, and fetches nothing.
+// RUN: %{run} --entry unreached --input '[1, 2]' --input 0 2>&1 | FileCheck %s --check-prefix=UNREACHED --implicit-check-not=host
+// UNREACHED: copied 8 bytes to the device, and 0 back
+func.func @unreached(%x: tensor<2xf32>, %trips: index) -> f32 {
+  %n = pleat.neg %x : tensor<2xf32>
+  %first = arith.constant 0 : index
+  %step = arith.constant 1 : index
+  %zero = arith.constant 0.0 : f32
+  %last = scf.for %i = %first to %trips step %step iter_args(%a = %zero) -> f32 {
+    %e = tensor.extract %n[%i] : tensor<2xf32>
+    scf.yield %e : f32
+  }
+  return %last : f32
+}
+
+// The process does not end under a kernel that a new cache is still compiling.
+// RUN: rm -rf %t && env POCL_CACHE_DIR=%t not pleat-run %s --device opencl --entry late --input '[1, 2]' --input 0 2>&1 | FileCheck %s --check-prefix=LATE
+// LATE: error: division by zero: div 0, 0
+// LATE-NOT: {{.}}
+func.func @late(%x: tensor<2xf32>, %a: i32) -> (tensor<2xf32>, i32) {
+  %n = pleat.neg %x : tensor<2xf32>
+  %s = pleat.slice %n step<-1> : (tensor<2xf32>) -> tensor<2xf32>
+  %d = pleat.div %a, %a : i32
+  return %s, %d : tensor<2xf32>, i32
+}

@@ -31,6 +31,7 @@ public:
     uint64_t bits = 0;
     size_t size = 0;
 
+    /// A buffer's handle points to what the device's kernels take for it.
     static Argument of(const Handle &buffer) {
       return {reinterpret_cast<uintptr_t>(buffer.get()), sizeof(void *)};
     }

@@ -111,7 +111,11 @@ private:
 DeviceCall::DeviceCall(DeviceProgram &program)
     : program(program), outer(std::exchange(deviceCall, this)) {}
 
-DeviceCall::~DeviceCall() { deviceCall = outer; }
+DeviceCall::~DeviceCall() {
+  // After a fault, work may still be queued. The process must not end under it.
+  program.device->finish().IgnoreError();
+  deviceCall = outer;
+}
 
 absl::StatusOr<Device::Handle> DeviceCall::toDevice(const void *address,
                                                     size_t bytes, Use use) {

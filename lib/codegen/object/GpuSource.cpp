@@ -104,10 +104,12 @@ std::optional<Object> compileGpuSource(mlir::ModuleOp module,
     mlir::emitError(module.getLoc(), "there is no public function to export");
     return std::nullopt;
   }
-  for (const ProgramStep &step : code.steps)
-    if (!step.hostReason.empty())
-      mlir::emitWarning(step.location)
-          << step.ops << " is left to the host: " << step.hostReason;
+  for (size_t number : launches.hostSteps) {
+    const ProgramStep &step = code.steps[number];
+    mlir::emitWarning(step.location)
+        << step.ops << " is left to the host"
+        << (step.hostReason.empty() ? "" : ": ") << step.hostReason;
+  }
   std::string source = openingOf(code.language, launches) + code.source();
   return Object{std::move(source),
                 describeAll(*lowered, code, std::move(launches))};

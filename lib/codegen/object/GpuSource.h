@@ -13,7 +13,7 @@ inline bool isGpuSource(CodeForm form) {
 }
 
 /// Leaves the module as it is. Emits a diagnostic on failure, and a warning for
-/// each kernel that is left to the host.
+/// each step that is left to the host.
 std::optional<Object> compileGpuSource(mlir::ModuleOp module,
                                        const ObjectOptions &options);
 

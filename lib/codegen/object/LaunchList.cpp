@@ -23,10 +23,11 @@ namespace {
 /// What the functions of a module share.
 struct Listing {
   Listing(ModuleOp lowered, const DeviceCode &code)
-      : code(code), symbols(lowered) {}
+      : code(code), symbols(lowered), sites(faultSitesOf(lowered)) {}
 
   const DeviceCode &code;
   SymbolTable symbols;
+  std::vector<FaultSite> sites;
   LaunchList list;
   DenseMap<Operation *, std::string> constantNames;
 };
@@ -52,9 +53,9 @@ Value withoutIndexCasts(Value value) {
   return value;
 }
 
-/// Whether the op is a sum that a reader of the list can do too.
-bool isPlainSum(Operation *op) {
-  return op && op->getNumRegions() == 0 && isPure(op) &&
+/// Whether the op is arithmetic that a reader of the list can do too.
+bool isArithmetic(Operation *op) {
+  return op && op->getNumRegions() == 0 && isMemoryEffectFree(op) &&
          llvm::all_of(op->getOperandTypes(),
                       [](Type type) { return type.isIntOrIndexOrFloat(); });
 }
@@ -82,14 +83,19 @@ public:
   }
 
 private:
+  /// One of the host's, such as whether two shapes broadcast.
+  struct Check {
+    Value fails;
+    int64_t status = 0;
+  };
+
   void note(std::string_view line) {
     listing.list.outline.push_back(fmt::format("{:{}}{}", "", 2 * depth, line));
   }
 
-  func::FuncOp calleeOf(Operation *op) {
-    auto call = dyn_cast<func::CallOp>(op);
-    return call ? listing.symbols.lookup<func::FuncOp>(call.getCallee())
-                : nullptr;
+  bool isLaunch(Operation *op) {
+    func::FuncOp callee = calleeOf(op, listing.symbols);
+    return callee && callee->hasAttr(kLauncherAttr);
   }
 
   /// The lowered function returns the results that are no static tensors.
@@ -122,23 +128,53 @@ private:
     return {returned};
   }
 
-  /// Marks the numbers that the launches and the results are computed from.
+  /// Notes the checks that `status` has passed since the last op that may have
+  /// set it. `Status::check` makes each a choice of its site or the status
+  /// before.
+  void findChecks(Value status) {
+    while (auto choice = status.getDefiningOp<arith::SelectOp>()) {
+      std::optional<int64_t> site = getConstantIntValue(choice.getTrueValue());
+      if (!site || checks.contains(choice))
+        return;
+      status = choice.getFalseValue();
+      // It holds only if nothing has faulted, which a reader takes for granted.
+      Value fails = choice.getCondition();
+      if (!getConstantIntValue(status))
+        if (auto both = fails.getDefiningOp<arith::AndIOp>())
+          fails = both.getLhs();
+      if (listing.sites[*site - 1].kind != FaultKind::OutOfMemory)
+        checks[choice] = {fails, *site};
+    }
+  }
+
+  /// Marks the numbers that the launches, the checks and the results are
+  /// computed from, and the buffers that a reader of the list has.
   void findNeededValues() {
-    auto need = [&](Value value) { needed.insert(withoutIndexCasts(value)); };
+    auto need = [&](Value value) {
+      needed.insert(isa<MemRefType>(value.getType())
+                        ? memoryBehind(value)
+                        : withoutIndexCasts(value));
+    };
+    for (Value named : llvm::make_first_range(names))
+      need(named);
     for (Value returned : returnedValues())
       if (returned)
         for (OpFoldResult number : numbersOf(returned))
           if (auto value = dyn_cast<Value>(number))
             need(value);
+    findChecks(function.front().getTerminator()->getOperands().back());
     function.walk<WalkOrder::PostOrder, ReverseIterator>([&](Operation *op) {
-      func::FuncOp callee = calleeOf(op);
       bool isNeeded = llvm::any_of(op->getResults(), [&](Value result) {
         return needed.contains(result);
       });
-      if (callee && callee->hasAttr(kLauncherAttr))
+      if (isLaunch(op)) {
+        findChecks(op->getOperand(0));
         llvm::for_each(op->getOperands().drop_front(), need);
-      else if (isNeeded && isPlainSum(op))
+      } else if (isNeeded && isArithmetic(op)) {
         llvm::for_each(op->getOperands(), need);
+      }
+      if (checks.contains(op))
+        need(checks.at(op).fails);
     });
   }
 
@@ -154,7 +190,9 @@ private:
     for (int64_t i = 0; i < constant.count(); ++i)
       bytes += constant.at(i).bytes();
     listing.list.constants.push_back(
-        json::Object{{"name", name}, {"base64", llvm::encodeBase64(bytes)}});
+        json::Object{{"name", name},
+                     {"count", constant.count()},
+                     {"base64", llvm::encodeBase64(bytes)}});
     return name;
   }
 
@@ -184,13 +222,13 @@ private:
   /// A step that defines one number.
   json::Object listValue(OpResult result) {
     Operation *op = result.getOwner();
-    std::string kind = "host";
+    std::string kind = "opaque";
     json::Array operands;
     if (auto dim = dyn_cast<memref::DimOp>(op)) {
       kind = "extent";
       operands =
           json::Array{nameOfBuffer(dim.getSource()), number(dim.getIndex())};
-    } else if (isPlainSum(op)) {
+    } else if (isArithmetic(op)) {
       kind = op->getName().getStringRef();
       for (Value operand : op->getOperands())
         operands.push_back(number(operand));
@@ -199,7 +237,7 @@ private:
       kind += " " + stringifyEnum(test.getPredicate()).str();
     if (auto test = dyn_cast<arith::CmpFOp>(op))
       kind += " " + stringifyEnum(test.getPredicate()).str();
-    if (op->getNumResults() > 1 && isPlainSum(op))
+    if (op->getNumResults() > 1 && isArithmetic(op))
       kind += fmt::format(" #{}", result.getResultNumber());
     json::Value name = number(result);
     note(fmt::format("{} = {} {}", show(name), kind, showAll(operands)));
@@ -237,25 +275,52 @@ private:
                         {"count", count}};
   }
 
-  /// Nothing if the step has been listed.
-  std::optional<json::Object> listHostStep(int64_t number) {
-    if (number < 0 || !listedSteps.insert(number).second)
-      return std::nullopt;
+  json::Object listCheck(const Check &check) {
+    json::Value fails = number(check.fails);
+    note(fmt::format("stop if {}: {}", show(fails),
+                     listing.sites[check.status - 1].toString()));
+    return json::Object{{"stop_if", fails}, {"status", check.status}};
+  }
+
+  /// `use` says what the step does with a buffer, if it is known.
+  json::Object listHostStep(size_t number, std::string_view use = "",
+                            std::string_view buffer = "") {
     const ProgramStep &step = listing.code.steps[number];
+    listing.list.hostSteps.insert(number);
     std::string place = placeOf(step.location);
-    note(fmt::format("on the host: {}{}{}", step.ops,
-                     place.empty() ? "" : ", at ", place));
-    return json::Object{{"host", jsonText(step.ops)}, {"at", jsonText(place)}};
+    std::string line = "on the host: " + step.ops;
+    json::Object listed{{"host", jsonText(step.ops)}, {"at", jsonText(place)}};
+    if (!place.empty())
+      line += ", at " + place;
+    if (!use.empty()) {
+      line += fmt::format(", {} {}", use, buffer);
+      listed[std::string(use)] = std::string(buffer);
+    }
+    note(line);
+    return listed;
+  }
+
+  /// Nothing for a buffer that stays with the host, or that has been listed.
+  std::optional<json::Object> listHostUse(Operation *call) {
+    int64_t step = *getConstantIntValue(call->getOperand(0));
+    Value address = withoutIndexCasts(call->getOperand(1));
+    Value memory = address.getDefiningOp()->getOperand(0);
+    bool writes = getConstantIntValue(call->getOperand(2)) != 0;
+    if (step < 0 || !needed.contains(memory) ||
+        !listedUses.insert({step, memory, writes}).second)
+      return std::nullopt;
+    return listHostStep(step, writes ? "writes" : "reads",
+                        nameOfBuffer(memory));
   }
 
   std::optional<json::Object> listCall(Operation *call, func::FuncOp callee) {
     if (auto kernel = callee->getAttrOfType<IntegerAttr>(kLauncherAttr))
       return listLaunch(call, listing.code.kernels[kernel.getInt()]);
     if (callee.getName() == kUseOnHost)
-      return listHostStep(*getConstantIntValue(call->getOperand(0)));
+      return listHostUse(call);
     if (callee.getName() == kCallCustom)
-      return listHostStep(static_cast<int64_t>(
-          listing.code.customSteps[*getConstantIntValue(call->getOperand(0))]));
+      return listHostStep(
+          listing.code.customSteps[*getConstantIntValue(call->getOperand(0))]);
     if (!callee->hasAttr(kSignatureAttr))
       return std::nullopt;
     note(fmt::format("call @{}", callee.getName().str()));
@@ -263,13 +328,10 @@ private:
   }
 
   bool hasLaunch(Operation *op) {
-    return op
-        ->walk([&](func::CallOp call) {
-          return calleeOf(call)->hasAttr(kLauncherAttr)
-                     ? WalkResult::interrupt()
-                     : WalkResult::advance();
-        })
-        .wasInterrupted();
+    auto stopAtLaunch = [&](Operation *inner) {
+      return isLaunch(inner) ? WalkResult::interrupt() : WalkResult::advance();
+    };
+    return op->walk(stopAtLaunch).wasInterrupted();
   }
 
   /// For a branch or a loop that has a launch.
@@ -290,9 +352,11 @@ private:
   }
 
   void listOp(Operation *op, json::Array &steps) {
-    if (func::FuncOp callee = calleeOf(op)) {
+    if (func::FuncOp callee = calleeOf(op, listing.symbols)) {
       if (std::optional<json::Object> step = listCall(op, callee))
         steps.push_back(*std::move(step));
+    } else if (checks.contains(op)) {
+      steps.push_back(listCheck(checks.at(op)));
     } else if (hasLaunch(op)) {
       steps.push_back(listControlFlow(op));
     } else {
@@ -340,7 +404,8 @@ private:
   Signature signature;
   DenseSet<Value> needed;
   DenseMap<Value, std::string> names;
-  DenseSet<int64_t> listedSteps;
+  DenseMap<Operation *, Check> checks;
+  DenseSet<std::tuple<int64_t, Value, int>> listedUses;
   int64_t temporaries = 0;
   int64_t values = 0;
   int depth = 0;

@@ -7,12 +7,16 @@
 
 #include "llvm/Support/JSON.h"
 
+#include <set>
+
 namespace pleat {
 
 struct LaunchList {
   llvm::json::Array functions;
   /// The constants that the launches read.
   llvm::json::Array constants;
+  /// The numbers of the steps that are listed as the host's.
+  std::set<size_t> hostSteps;
   /// The same steps, as lines for a reader. They hold the user's own text.
   std::vector<std::string> outline;
 };

@@ -9,6 +9,45 @@ using namespace mlir;
 
 namespace pleat {
 
+namespace {
+
+/// The position in its buffer of entry `i` of a list, if that is a literal.
+std::optional<int64_t> positionInList(const View &list, const Index &i) {
+  std::optional<int64_t> stride =
+      list.rank() == 0 ? 0 : literalOf(list.strides[0]);
+  if (!stride || !literalOf(list.offset) || !literalOf(i))
+    return std::nullopt;
+  return literalOf(list.offset + i * *stride);
+}
+
+std::optional<Symbol> knownEntry(const View &list, const Index &i) {
+  if (list.uniform || !list.mayBeList())
+    return list.uniform;
+  std::optional<int64_t> position = positionInList(list, i);
+  if (!position || !list.buffer->known.contains(*position))
+    return std::nullopt;
+  return list.buffer->known.at(*position);
+}
+
+/// Follows the entries of a shape through the copies that put it together. So
+/// an extent that was taken from a tensor is still known to be that tensor's.
+void noteCopy(const View &from, const View &to) {
+  std::map<int64_t, Symbol> &known = to.buffer->known;
+  std::optional<int64_t> length = to.rank() == 1 ? literalOf(to.sizes[0]) : 1;
+  if (!to.mayBeList() || !length || *length > kMaxRank ||
+      !positionInList(to, 0))
+    return known.clear();
+  for (int64_t i = 0; i < *length; ++i) {
+    std::optional<Symbol> entry = knownEntry(from, i);
+    if (entry && from.type == to.type)
+      known[*positionInList(to, i)] = *entry;
+    else
+      known.erase(*positionInList(to, i));
+  }
+}
+
+} // namespace
+
 std::shared_ptr<Buffer> Memory::track(Value memref, Index count,
                                       Buffer::Owner owner) {
   auto type = MemRefType::get({kDynamic}, getElementTypeOrSelf(memref));
@@ -122,12 +161,15 @@ View Memory::makeWhole(const View &view) {
 }
 
 Symbol Memory::loadIfRunning(const View &view, const Indices &index) {
+  if (auto known = knownEntry(view, index.empty() ? 0 : index.front()))
+    return *known;
   return status
       .ifRunning(view.type, [&] { return Symbols{load(emit, view, index)}; })
       .front();
 }
 
 void Memory::copy(const View &from, const View &to) {
+  noteCopy(from, to);
   if (copyOnTarget(from, to))
     return;
   auto toTarget = [&](const Symbols &element) {

@@ -40,7 +40,7 @@ public:
   /// The same elements in row-major order. It copies them only if it must.
   View reshape(const View &view, const Indices &sizes);
 
-  /// Gives 0 after a fault, when the memory may be missing.
+  /// It may give anything after a fault, when the memory may be missing.
   Symbol loadIfRunning(const View &view, const Indices &index);
 
 private:

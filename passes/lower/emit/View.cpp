@@ -50,6 +50,11 @@ bool View::isOneElement() const {
   return llvm::all_of(sizes, [](const Index &i) { return literalOf(i) == 1; });
 }
 
+bool View::mayBeList() const {
+  return buffer && rank() <= 1 && !isFloat(type) &&
+         literalOf(buffer->count).value_or(INT64_MAX) <= kMaxRank;
+}
+
 View View::remap(const Indices &shape, const IndexMap &map) const {
   View result = *this;
   result.sizes = shape;

@@ -19,6 +19,14 @@ struct Buffer {
   /// It holds a few numbers that the host has put together, such as a shape. A
   /// GPU's target leaves the work on those to the host.
   bool isHostList = false;
+  /// For such a list: the elements that need not be loaded, by their positions.
+  /// Whatever writes to it but `Memory::copy` must clear this.
+  std::map<int64_t, Symbol> known;
+
+  /// Whether it is one of the program's constants.
+  [[nodiscard]] bool isConstant() const {
+    return memref.getDefiningOp<mlir::memref::GetGlobalOp>() != nullptr;
+  }
 };
 
 /// A scalar or a tensor: one value for all its elements, or strided memory. It
@@ -47,6 +55,8 @@ struct View {
     return isDense && literalOf(offset) == 0;
   }
   [[nodiscard]] bool isOneElement() const;
+  /// Whether it is short enough for a shape, and may hold one.
+  [[nodiscard]] bool mayBeList() const;
 
   // Other views of the same elements. They check nothing.
 

@@ -9,16 +9,19 @@
 namespace pleat {
 
 std::string DeviceCode::source() const {
-  auto canFault = [](const DeviceKernel &kernel) {
-    return kernel.faultSlots > 0;
+  std::string definitions;
+  for (const DeviceKernel &kernel : kernels)
+    definitions += "\n" + kernel.source;
+  auto calls = [&](llvm::StringRef helper) {
+    return llvm::StringRef(definitions).contains(helper);
   };
   std::string text = preludeOf(
       language, std::ranges::any_of(kernels, &DeviceKernel::needsF64));
-  if (llvm::any_of(kernels, canFault))
+  if (calls("low16("))
+    text += low16HelperOf(language);
+  if (calls("is_first_fault("))
     text += "\n" + faultHelperOf(language);
-  for (const DeviceKernel &kernel : kernels)
-    text += "\n" + kernel.source;
-  return text;
+  return text + definitions;
 }
 
 mlir::LogicalResult lowerForDevice(mlir::ModuleOp module,

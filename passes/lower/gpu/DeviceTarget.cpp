@@ -14,23 +14,27 @@ namespace {
 /// OpenCL promises 1,024 bytes of parameters, and each takes at most 8.
 constexpr size_t kMaxParameters = 128;
 
+bool isHostList(const View &view) {
+  return view.buffer && view.buffer->isHostList;
+}
+
 /// Whether the outputs are lists such as shapes, made only of what the host
 /// has anyway. It then marks them as the host's too.
 bool claimAsHostLists(ArrayRef<View> inputs, ArrayRef<View> outputs) {
   auto isOnHost = [](const View &view) {
-    return view.uniform || view.buffer->isHostList ||
-           view.buffer->memref.getDefiningOp<memref::GetGlobalOp>();
-  };
-  auto isList = [](const View &view) {
-    return view.rank() <= 1 && !isFloat(view.type) &&
-           literalOf(view.buffer->count).value_or(INT64_MAX) <= kMaxRank;
+    return view.uniform || isHostList(view) || view.buffer->isConstant();
   };
   if (outputs.empty() || !llvm::all_of(inputs, isOnHost) ||
-      !llvm::all_of(outputs, isList))
+      !std::ranges::all_of(outputs, &View::mayBeList))
     return false;
   for (const View &output : outputs)
     output.buffer->isHostList = true;
   return true;
+}
+
+/// The same, but only for work on a list that is the host's already.
+bool continuesHostList(ArrayRef<View> inputs, ArrayRef<View> outputs) {
+  return llvm::any_of(inputs, isHostList) && claimAsHostLists(inputs, outputs);
 }
 
 Index countFor(const DeviceKernel &kernel, const Indices &sizes) {
@@ -154,7 +158,7 @@ bool DeviceTarget::launch(LoweringContext &cx, KernelPrinter &printer) {
 
 bool DeviceTarget::launchElementwise(LoweringContext &cx,
                                      const Kernel &kernel) {
-  if (claimAsHostLists(kernel.inputs, kernel.outputs))
+  if (continuesHostList(kernel.inputs, kernel.outputs))
     return false;
   if (literalOf(productOf(kernel.sizes)) == 0)
     return true;
@@ -203,6 +207,9 @@ void DeviceTarget::emitKernel(LoweringContext &cx, const Kernel &kernel) {
 
 bool DeviceTarget::emitCopy(LoweringContext &cx, const View &from,
                             const View &to) {
+  // A shape is often joined from scalars and constants.
+  if (claimAsHostLists(from, to))
+    return false;
   Kernel kernel{.sizes = to.sizes, .inputs = {from}, .outputs = {to}};
   Location before = cx.emit.getLoc();
   kernel.results = {kernel.addCast(0, to.type, before)};
@@ -216,8 +223,6 @@ bool DeviceTarget::emitCopy(LoweringContext &cx, const View &from,
 
 bool DeviceTarget::emitIota(LoweringContext &cx, const TypedOp &cast,
                             const View &line, int64_t axis) {
-  if (claimAsHostLists({}, line))
-    return false;
   KernelPrinter printer(cx, code, line.sizes);
   printer.walk(&line);
   Kernel::Step step{cast, {}, cx.emit.getLoc()};
@@ -226,7 +231,7 @@ bool DeviceTarget::emitIota(LoweringContext &cx, const TypedOp &cast,
 }
 
 bool DeviceTarget::emitGather(LoweringContext &cx, const Gather &gather) {
-  if (claimAsHostLists({gather.source, gather.indices}, gather.taken))
+  if (continuesHostList({gather.source, gather.indices}, gather.taken))
     return false;
   KernelPrinter printer(cx, code, gather.taken.sizes);
   printer.walk(&gather.taken);

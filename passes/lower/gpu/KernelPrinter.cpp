@@ -207,10 +207,8 @@ KernelPrinter::Printed KernelPrinter::finish() {
   for (const auto &[buffer, name, isOutput] : buffers) {
     if (!SourceTracer::isRead(name))
       continue;
-    bool isConstant =
-        buffer->memref.getDefiningOp<mlir::memref::GetGlobalOp>() != nullptr;
     done.buffers.push_back(
-        {source.spell(name), name.type(), isOutput, isConstant});
+        {source.spell(name), name.type(), isOutput, buffer->isConstant()});
     printed.buffers.push_back(buffer);
   }
   for (const auto &[onHost, inKernel] : scalars) {

@@ -217,7 +217,11 @@ std::string preludeOf(Language language, bool needsF64) {
   text += "typedef float f32;\n";
   if (needsF64)
     text += "typedef double f64;\n";
-  return text + fmt::format(kLow16, keywordsOf(language).helper);
+  return text;
+}
+
+std::string low16HelperOf(Language language) {
+  return fmt::format(kLow16, keywordsOf(language).helper);
 }
 
 std::string typeName(ElementType type) {
@@ -262,8 +266,6 @@ std::string spellPrimitive(Language language, Primitive primitive,
                                                           type, operands));
   if (primitive == Primitive::Select)
     return fmt::format("{} ? {} : {}", x, operands[1], operands[2]);
-  if (primitive == Primitive::Eq && operands[1] == "false")
-    return "!" + x;
   if (primitive == Primitive::Bitcast &&
       isComputedFloat(type) != isComputedFloat(result))
     return isComputedFloat(result)

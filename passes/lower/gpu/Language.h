@@ -26,8 +26,10 @@ struct Keywords {
 };
 const Keywords &keywordsOf(Language language);
 
-/// The pragmas, and the definitions of the names that the functions below use.
+/// The pragmas, and the definitions of the names that `typeName` gives.
 std::string preludeOf(Language language, bool needsF64);
+/// The definition of `low16`, which `spellPrimitive` may call.
+std::string low16HelperOf(Language language);
 
 /// "i32". A 16-bit float or a small type is an unsigned integer of its bits.
 std::string typeName(ElementType type);

@@ -111,6 +111,8 @@ Symbol SourceTracer::apply(Primitive primitive, ElementType result,
   if (operands.size() == 2 && !isFloat(type))
     if (auto known = obviousResult(primitive, first, operands[1]))
       return *known;
+  if (primitive == Primitive::Eq && operands[1] == Traced::literal(false))
+    return define(result, "!" + spell(first), {first});
   bool changesType =
       primitive == Primitive::Bitcast || primitive == Primitive::Convert;
   if (changesType && typeName(type) == typeName(result)) {

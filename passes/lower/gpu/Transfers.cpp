@@ -4,8 +4,7 @@
 #include "passes/lower/emit/Elements.h"
 #include "passes/lower/gpu/DeviceTarget.h"
 
-#include "mlir/Dialect/Linalg/IR/Linalg.h"
-#include "mlir/Interfaces/LoopLikeInterface.h"
+#include "mlir/Dialect/SCF/IR/SCF.h"
 
 using namespace mlir;
 
@@ -23,9 +22,6 @@ public:
   void run() {
     SmallVector<Operation *> ops;
     emit.function.walk([&](Operation *op) { ops.push_back(op); });
-    for (Operation *op : ops)
-      if (mayMoveTensors(op))
-        markEnclosingOps(op);
     for (Operation *op : ops) {
       noteCustomCall(op);
       for (OpOperand &use : op->getOpOperands())
@@ -35,29 +31,9 @@ public:
   }
 
 private:
-  func::FuncOp calleeOf(Operation *op) {
-    auto call = dyn_cast<func::CallOp>(op);
-    return call ? emit.globals.symbols.lookup<func::FuncOp>(call.getCallee())
-                : nullptr;
-  }
-
-  /// Whether it may change which copy of a tensor is the current one.
-  bool mayMoveTensors(Operation *op) {
-    func::FuncOp callee = calleeOf(op);
-    return callee &&
-           (callee->hasAttr(kLauncherAttr) || callee->hasAttr(kSignatureAttr) ||
-            callee.getName() == kCallCustom);
-  }
-
-  void markEnclosingOps(Operation *op) {
-    Operation *outer = op->getParentOp();
-    while (outer && moversOfTensors.insert(outer).second)
-      outer = outer->getParentOp();
-  }
-
   /// The run time itself moves the operands of a custom kernel.
   void noteCustomCall(Operation *op) {
-    func::FuncOp callee = calleeOf(op);
+    func::FuncOp callee = calleeOf(op, emit.globals.symbols);
     if (!callee || callee.getName() != kCallCustom)
       return;
     size_t number = *getConstantIntValue(op->getOperand(0));
@@ -78,7 +54,7 @@ private:
   /// What the host does with the elements of a memref, at one use of it.
   Access accessAt(OpOperand &use) {
     Operation *op = use.getOwner();
-    func::FuncOp callee = calleeOf(op);
+    func::FuncOp callee = calleeOf(op, emit.globals.symbols);
     if (callee && callee->hasAttr(kKernelAttr))
       return isWritten(callee.getArgument(use.getOperandNumber()))
                  ? Access::Write
@@ -99,15 +75,16 @@ private:
     });
   }
 
-  /// The outermost loop around `user` for all of whose trips one announcement
-  /// is enough, or else `user`.
-  Operation *placeFor(Operation *user, Value memory) {
+  /// The outermost of the step's own loops around `user`, or else `user`. One
+  /// announcement serves for all their trips.
+  static Operation *placeFor(Operation *user, Value memory) {
+    std::optional<size_t> step = stepAt(user->getLoc());
     Operation *place = user;
     Operation *owner = memory.getParentRegion()->getParentOp();
     for (Operation *outer = user->getParentOp();
-         outer != owner && !moversOfTensors.contains(outer);
+         outer != owner && step && stepAt(outer->getLoc()) == step;
          outer = outer->getParentOp())
-      if (isa<LoopLikeOpInterface, linalg::LinalgOp>(outer))
+      if (isa<scf::ForOp>(outer))
         place = outer;
     return place;
   }
@@ -143,11 +120,15 @@ private:
   LowerOptions options;
   ArithTracer emit;
   DeviceCode &code;
-  DenseSet<Operation *> moversOfTensors;
   DenseSet<std::tuple<Operation *, Value, Access, int64_t>> announced;
 };
 
 } // namespace
+
+func::FuncOp calleeOf(Operation *op, const SymbolTable &symbols) {
+  auto call = dyn_cast<func::CallOp>(op);
+  return call ? symbols.lookup<func::FuncOp>(call.getCallee()) : nullptr;
+}
 
 Value memoryBehind(Value memref) {
   while (auto view = memref.getDefiningOp<ViewLikeOpInterface>())

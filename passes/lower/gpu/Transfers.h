@@ -5,10 +5,16 @@
 
 #include "passes/lower/gpu/DeviceCode.h"
 
+#include "mlir/Dialect/Func/IR/FuncOps.h"
+
 namespace pleat {
 
 /// Adds the calls of `kUseOnHost` and `kForget` to a module in `linalg`.
 void announceHostUses(mlir::ModuleOp module, DeviceCode &code);
+
+/// Null unless `op` is a call.
+mlir::func::FuncOp calleeOf(mlir::Operation *op,
+                            const mlir::SymbolTable &symbols);
 
 /// The memory that a memref is a view of.
 mlir::Value memoryBehind(mlir::Value memref);

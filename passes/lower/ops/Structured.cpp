@@ -78,6 +78,7 @@ public:
       cx.memory.copy(views[x], target);
     }
     target.sizes = shape;
+    target.buffer->known.clear();
     if (checksIndices)
       checkSliceIndices(cx, target, views[indices], /*batchAxes=*/0);
     emitScatter(cx, target, views[indices], views[updates], combine);
@@ -328,6 +329,9 @@ View fromElements(LoweringContext &cx, Value result, const Indices &sizes,
     return View::of(elements.front(), sizes);
   View view = cx.values.allocateFor(result, sizes);
   view.buffer->isHostList = true;
+  if (view.mayBeList())
+    for (auto [i, element] : llvm::enumerate(elements))
+      view.buffer->known[static_cast<int64_t>(i)] = element;
   View flat = View::dense(view.type, {std::ssize(elements)}, view.buffer);
   cx.status.ifRunning([&] {
     for (int64_t i = 0; i < std::ssize(elements); ++i)

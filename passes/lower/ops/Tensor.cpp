@@ -276,8 +276,11 @@ std::optional<View> viewOf(LoweringContext &cx, Operation *op) {
 } // namespace
 
 View writable(LoweringContext &cx, Operation *user, Value value) {
-  return cx.values.isLastUser(user, value) ? cx.values[value]
-                                           : cx.memory.copyOf(cx.values[value]);
+  View view = cx.values.isLastUser(user, value)
+                  ? cx.values[value]
+                  : cx.memory.copyOf(cx.values[value]);
+  view.buffer->known.clear();
+  return view;
 }
 
 bool lowerTensorOp(LoweringContext &cx, Operation *op) {

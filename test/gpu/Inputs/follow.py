@@ -14,10 +14,14 @@ import sys
 import numpy as np
 
 DTYPES = {"i1": "?", "i8": "i1", "i32": "i4", "i64": "i8", "ui64": "u8", "f32": "f4"}
-SUMS = {
+ARITHMETIC = {
     "arith.addi": lambda a, b: a + b,
     "arith.muli": lambda a, b: a * b,
     "arith.cmpi eq": lambda a, b: int(a == b),
+    "arith.cmpi ne": lambda a, b: int(a != b),
+    "arith.cmpi slt": lambda a, b: int(a < b),
+    "arith.andi": lambda a, b: a & b,
+    "arith.ori": lambda a, b: a | b,
     "arith.select": lambda condition, a, b: a if condition else b,
 }
 NO_FAULT = 2**32 - 1
@@ -127,10 +131,13 @@ def launch(step):
 for step in function["steps"]:
     if "launch" in step:
         launch(step)
+    elif "stop_if" in step:
+        if number(step["stop_if"]):
+            sys.exit(description["faults"][step["status"] - 1]["message"])
     elif step["op"] == "extent":
         values[step["let"]] = shapes[step["operands"][0]][step["operands"][1]]
     else:
-        values[step["let"]] = SUMS[step["op"]](*map(number, step["operands"]))
+        values[step["let"]] = ARITHMETIC[step["op"]](*map(number, step["operands"]))
 for i, result in enumerate(function["results"]):
     shape = [number(extent) for extent in result["extents"]]
     print(device.read(buffers[f"result{i}"], dtype_of(result["type"]), shape).tolist())

@@ -190,9 +190,6 @@ TEST_F(CudaSource, OfEveryOpCompiles) {
   for (const OpInfo &info : kOpTable)
     EXPECT_TRUE(ops.contains(info.mnemonic)) << info.mnemonic;
   EXPECT_EQ(compileWithNvcc(code.source(), "sm_80").status(), absl::OkStatus());
-  // Nor does it warn of a helper that no kernel calls.
-  code.kernels.clear();
-  EXPECT_EQ(compileWithNvcc(code.source(), "sm_80").status(), absl::OkStatus());
 }
 
 INSTANTIATE_TEST_SUITE_P(Ops, FoldEqualsRun, testing::ValuesIn(kOpTable),

@@ -1,7 +1,6 @@
 """Runs Pleat and its peers on the same work, and prints or records the tables."""
 
 import argparse
-import re
 import statistics
 import tempfile
 from collections.abc import Callable
@@ -13,10 +12,9 @@ import contestants
 import numpy as np
 from contestants import Pleat
 from reductions import Traced, reductions, to_f8
+from tables import PAGE, ROOT, Row, record_table, table
 from workloads import Workload, chain, workloads
 
-ROOT = Path(__file__).resolve().parent.parent
-Row = list[str | float]
 ROUNDS = 5
 
 
@@ -24,14 +22,6 @@ ROUNDS = 5
 class Section:
     text: str
     speedups: dict[str, float]
-
-
-def table(head: list[str], rows: list[Row]) -> str:
-    def cell(x: str | float) -> str:
-        return x if isinstance(x, str) else f"{x:,.0f}" if x >= 99.5 else f"{x:#.3g}"
-
-    lines = [head, ["---", *["--:"] * (len(head) - 1)], *([cell(x) for x in row] for row in rows)]
-    return "".join(f"| {' | '.join(line)} |\n" for line in lines)
 
 
 def mean_line(speedups: list[float], over: str = "the seven headline workloads") -> str:
@@ -185,14 +175,10 @@ def draw(sections: dict[str, Section], path: Path) -> None:
 
 
 def record(sections: dict[str, Section]) -> None:
-    page = ROOT / "docs/performance.md"
-    text = page.read_text()
     for name, section in sections.items():
-        marked = rf"(<!-- {name} -->\n).*?(<!-- end -->)"
-        text = re.sub(marked, rf"\g<1>{section.text}\g<2>", text, flags=re.DOTALL)
-    page.write_text(text)
+        record_table(name, section.text)
     if {"fold-tensors", "run-code"} <= sections.keys():
-        draw(sections, page.with_suffix(".svg"))
+        draw(sections, PAGE.with_suffix(".svg"))
 
 
 def main() -> None:

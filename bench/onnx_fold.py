@@ -19,6 +19,7 @@ import numpy.typing as npt
 import onnx
 import onnxruntime as ort
 from onnx import helper, numpy_helper
+from processes import cost_of
 
 WIDTH = 2048
 COMMANDS = ["fold", "optimize"]
@@ -47,22 +48,13 @@ ir.save(model, sys.argv[2])
 """,
 }
 
-# A child starts with its parent's peak memory, so a small process measures it.
-MEASURE = """
-import resource, subprocess, sys, time
-start = time.perf_counter()
-subprocess.run(sys.argv[1:], check=True, stdout=subprocess.DEVNULL)
-seconds = time.perf_counter() - start
-print(seconds, resource.getrusage(resource.RUSAGE_CHILDREN).ru_maxrss)
-"""
-
 Arrays = dict[str, npt.NDArray[np.generic]]
 
 
 @dataclasses.dataclass
 class Result:
     seconds: list[float] = dataclasses.field(default_factory=list)
-    peak_bytes: int = 0
+    megabytes: float = 0
     nodes: int = 0
     # What is wrong with the tool's output, if anything.
     flaw: str = ""
@@ -71,7 +63,7 @@ class Result:
         if not self.seconds:
             return self.flaw
         nodes = f"{self.nodes}, {self.flaw}" if self.flaw else str(self.nodes)
-        return f"{nodes}, {statistics.median(self.seconds):.2f} s, {self.peak_bytes / 1e6:.0f} MB"
+        return f"{nodes}, {statistics.median(self.seconds):.2f} s, {self.megabytes:.0f} MB"
 
 
 def save_chain(
@@ -184,18 +176,15 @@ def compare(model: pathlib.Path, output: pathlib.Path, pleat: str, runs: int) ->
     for run in range(runs):
         for name, command in commands.items():
             result = results[name]
-            done = subprocess.run(
-                [sys.executable, "-S", "-c", MEASURE, *command],
-                capture_output=True,
-                text=True,
-                check=False,
-            )
-            if done.returncode != 0 or not output.exists():
+            try:
+                cost = cost_of(command)
+            except subprocess.CalledProcessError:
+                cost = None
+            if not cost or not output.exists():
                 result.flaw = "fails"
                 continue
-            seconds, kibibytes = done.stdout.split()
-            result.seconds.append(float(seconds))
-            result.peak_bytes = max(result.peak_bytes, int(kibibytes) * 1024)
+            result.seconds.append(cost.wall_ms / 1000)
+            result.megabytes = max(result.megabytes, cost.megabytes)
             if run == 0:
                 result.nodes = count_nodes(onnx.load(output, load_external_data=False).graph)
                 result.flaw = flaw_of(output, sets, wanted)

@@ -1,6 +1,7 @@
 #include "dialect/Blobs.h"
 
 #include "dialect/Types.h"
+#include "eval/Memory.h"
 #include "pleat/Dialect.h"
 
 #include "llvm/Support/ThreadPool.h"
@@ -67,6 +68,13 @@ void Blobs::release(DenseResourceElementsHandle handle) {
       std::this_thread::yield();
       old.reset();
     });
+}
+
+void Blobs::noteRead(StringRef bytes) const {
+  std::less_equal<> isInOrder;
+  if (isInOrder(mappedFile.begin(), bytes.begin()) &&
+      isInOrder(bytes.end(), mappedFile.end()))
+    dropMappedPages(bytes);
 }
 
 } // namespace pleat

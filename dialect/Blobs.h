@@ -38,6 +38,14 @@ public:
   /// Drops the context's hold on a blob's bytes.
   void release(mlir::DenseResourceElementsHandle handle);
 
+  /// Hears that folding has read some constant's bytes, and frees their memory
+  /// if they lie in `mappedFile`.
+  void noteRead(llvm::StringRef bytes) const;
+
+  /// A file that is mapped for reading, into which blobs may point. A tool sets
+  /// it.
+  llvm::StringRef mappedFile;
+
 private:
   std::mutex mutex;
   llvm::DenseMap<const void *, std::weak_ptr<void>> made;

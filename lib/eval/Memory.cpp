@@ -5,6 +5,7 @@
 #include <cstring>
 
 #include <sys/mman.h>
+#include <unistd.h>
 
 #ifdef __x86_64__
 #include <emmintrin.h>
@@ -31,6 +32,16 @@ std::shared_ptr<void> allocateShared(size_t bytes) {
   if (!memory)
     return nullptr;
   return {memory, std::free};
+}
+
+void dropMappedPages(std::string_view bytes) {
+  // Below this the system call costs more than the pages are worth.
+  constexpr size_t kLeastBytes = size_t{64} << 10;
+  if (bytes.size() < kLeastBytes)
+    return;
+  size_t slack = reinterpret_cast<uintptr_t>(bytes.data()) % getpagesize();
+  madvise(const_cast<char *>(bytes.data() - slack), bytes.size() + slack,
+          MADV_DONTNEED);
 }
 
 void copyStreaming(void *to, const void *from, size_t bytes) {

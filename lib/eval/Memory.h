@@ -5,6 +5,7 @@
 #include <cstddef>
 #include <cstdint>
 #include <memory>
+#include <string_view>
 
 namespace pleat {
 
@@ -21,6 +22,10 @@ void *allocateTensor(size_t bytes);
 
 /// `allocateTensor`, with shared ownership.
 std::shared_ptr<void> allocateShared(size_t bytes);
+
+/// Gives back the memory of some bytes of a file that is mapped for reading.
+/// They stay valid, and are read in again if they are used.
+void dropMappedPages(std::string_view bytes);
 
 /// How many bytes ahead of its reading a loop fetches memory.
 inline constexpr uintptr_t kFetchAhead = 4096;

@@ -1,5 +1,6 @@
 #include "passes/analysis/ConstantAnalysis.h"
 
+#include "dialect/Blobs.h"
 #include "dialect/Constants.h"
 #include "dialect/Definitions.h"
 #include "eval/kernels/FloatMode.h"
@@ -35,6 +36,16 @@ bool mayBeFolded(Operation *op, Source source) {
          !llvm::all_of(op->getResultTypes(), llvm::IsaPred<NoneType>);
 }
 
+EvaluatorOptions evaluationIn(MLIRContext *context) {
+  EvaluatorOptions evaluation{.workers = workersOf(context)};
+  evaluation.afterReading = [context](const Node &node) {
+    if (node.data)
+      Blobs::of(context).noteRead(
+          StringRef(static_cast<const char *>(node.data), node.denseBytes()));
+  };
+  return evaluation;
+}
+
 } // namespace
 
 Workers workersOf(MLIRContext *context) {
@@ -52,8 +63,7 @@ Workers workersOf(MLIRContext *context) {
 ConstantAnalysis::ConstantAnalysis(ModuleOp module, Source source,
                                    const FoldOptions &options, bool warnsOfWrap)
     : source(source), reader(module, source, warnsOfWrap),
-      folding(options, {.workers = workersOf(module.getContext())}),
-      options(options) {
+      folding(options, evaluationIn(module.getContext())), options(options) {
   DefaultFloatMode mode;
   visitModule(module);
   finishWalk();

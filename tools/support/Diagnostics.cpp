@@ -71,11 +71,6 @@ bool BoundedDiagnostics::admits(const Diagnostic &diagnostic) {
          ++counts[severity] <= kMaxShown;
 }
 
-void BoundedDiagnostics::report(Diagnostic &diagnostic) {
-  if (admits(diagnostic))
-    print(diagnostic);
-}
-
 LogicalResult BoundedDiagnostics::handle(Diagnostic &diagnostic) {
   if (!admits(diagnostic))
     return success();

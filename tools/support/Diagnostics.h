@@ -26,9 +26,6 @@ public:
   /// It goes in front of the handlers that `context` has by now.
   void attachTo(mlir::MLIRContext *context);
 
-  /// Prints `diagnostic`, unless it is past the limit.
-  void report(mlir::Diagnostic &diagnostic);
-
 private:
   /// Counts it, and says whether it is within the limit.
   bool admits(const mlir::Diagnostic &diagnostic);

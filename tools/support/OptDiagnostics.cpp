@@ -1,8 +1,5 @@
 #include "tools/support/OptDiagnostics.h"
 
-#include "mlir/AsmParser/AsmParser.h"
-#include "mlir/Bytecode/BytecodeReader.h"
-#include "mlir/IR/AsmState.h"
 #include "mlir/IR/BuiltinDialect.h"
 
 using namespace mlir;
@@ -34,55 +31,12 @@ private:
   mutable bool isAttached = false;
 };
 
-/// Parses with dialects that refuse to load, so that it stops at the first.
-LogicalResult checkUpToFirstDialect(BoundedDiagnostics &diagnostics,
-                                    llvm::MemoryBufferRef source,
-                                    const MlirOptMainConfig &config,
-                                    const DialectRegistry &real) {
-  bool hasMetDialect = false;
-  DialectRegistry refusing;
-  for (StringRef name : real.getDialectNames())
-    if (name != BuiltinDialect::getDialectNamespace())
-      refusing.insert(TypeID::get<void>(), name, [&](MLIRContext *context) {
-        hasMetDialect = true;
-        context->allowUnregisteredDialects(false);
-        return nullptr;
-      });
-  MLIRContext context(refusing, MLIRContext::Threading::DISABLED);
-  context.allowUnregisteredDialects(config.shouldAllowUnregisteredDialects());
-
-  bool hasError = false;
-  ScopedDiagnosticHandler handler(&context, [&](Diagnostic &diagnostic) {
-    if (hasMetDialect || diagnostic.getSeverity() != DiagnosticSeverity::Error)
-      return;
-    hasError = true;
-    diagnostics.report(diagnostic);
-  });
-  llvm::SourceMgr sources;
-  sources.AddNewSourceBuffer(llvm::MemoryBuffer::getMemBuffer(source),
-                             llvm::SMLoc());
-  Block parsed;
-  std::ignore = parseAsmSourceFile(sources, &parsed, ParserConfig(&context));
-  return failure(hasError);
-}
-
 } // namespace
 
-LogicalResult boundOptDiagnostics(BoundedDiagnostics &diagnostics,
-                                  llvm::MemoryBufferRef source,
-                                  const MlirOptMainConfig &config,
-                                  DialectRegistry &registry) {
-  // Such a run compares each diagnostic with those that the file expects.
-  if (config.shouldVerifyDiagnostics())
-    return success();
+void attachOnFirstDialect(BoundedDiagnostics &diagnostics,
+                          DialectRegistry &registry) {
   registry.addExtension(TypeID::get<BoundedDiagnostics>(),
                         std::make_unique<AttachOnFirstDialect>(diagnostics));
-  // Only then does the file parse here as it will in `MlirOptMain`.
-  bool isPlainText = !isBytecode(source) && config.inputSplitMarker().empty() &&
-                     config.getIrdlFile().empty();
-  return isPlainText
-             ? checkUpToFirstDialect(diagnostics, source, config, registry)
-             : success();
 }
 
 } // namespace pleat

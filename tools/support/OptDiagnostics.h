@@ -4,18 +4,15 @@
 
 #include "tools/support/Diagnostics.h"
 
-#include "mlir/Tools/mlir-opt/MlirOptMain.h"
+#include "mlir/IR/DialectRegistry.h"
 
 namespace pleat {
 
 /// `MlirOptMain` makes its own context, and offers no hook between that and the
 /// parser. So `registry` is made to attach `diagnostics` when the parser loads
-/// its first dialect. What comes before that in `source` is parsed here too,
-/// and this fails, with a message, if that part has an error.
-mlir::LogicalResult boundOptDiagnostics(BoundedDiagnostics &diagnostics,
-                                        llvm::MemoryBufferRef source,
-                                        const mlir::MlirOptMainConfig &config,
-                                        mlir::DialectRegistry &registry);
+/// its first dialect.
+void attachOnFirstDialect(BoundedDiagnostics &diagnostics,
+                          mlir::DialectRegistry &registry);
 
 } // namespace pleat
 

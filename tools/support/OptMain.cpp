@@ -13,6 +13,7 @@
 #include "tools/support/KernelLibraries.h"
 #include "tools/support/Messages.h"
 #include "tools/support/OptDiagnostics.h"
+#include "tools/support/PlainRun.h"
 
 #include "mlir/Bytecode/BytecodeReader.h"
 #include "mlir/IR/AsmState.h"
@@ -92,6 +93,18 @@ void placePropertiesLast(MlirOptMainConfig &config) {
   });
 }
 
+LogicalResult runMlirOpt(std::unique_ptr<llvm::MemoryBuffer> input,
+                         raw_ostream &output, DialectRegistry &registry,
+                         const MlirOptMainConfig &config,
+                         BoundedDiagnostics &diagnostics) {
+  // Such a run compares each diagnostic with those that the file expects.
+  if (!config.shouldVerifyDiagnostics())
+    attachOnFirstDialect(diagnostics, registry);
+  BoolListStream text(output);
+  return MlirOptMain(config.shouldEmitBytecode() ? output : text,
+                     std::move(input), registry, config);
+}
+
 /// `ownDialects` names those that the tool has brought.
 absl::Status runOpt(StringRef inputPath, StringRef outputPath,
                     DialectRegistry &registry,
@@ -114,15 +127,12 @@ absl::Status runOpt(StringRef inputPath, StringRef outputPath,
   PLEAT_TRY_ASSIGN(auto output, OutputFile::open(outputPath));
   BoundedDiagnostics diagnostics(messageStream(outputPath.str()));
   diagnostics.addSource(*input);
-  if (failed(boundOptDiagnostics(diagnostics, *input, config, registry)))
+  raw_ostream &stream = output->stream();
+  if (failed(isPlainRun(config) ? runPlainly(std::move(input), stream, registry,
+                                             config, diagnostics)
+                                : runMlirOpt(std::move(input), stream, registry,
+                                             config, diagnostics)))
     return alreadyReported();
-  {
-    raw_ostream &bytes = output->stream();
-    BoolListStream text(bytes);
-    raw_ostream &stream = config.shouldEmitBytecode() ? bytes : text;
-    if (failed(MlirOptMain(stream, std::move(input), registry, config)))
-      return alreadyReported();
-  }
   return output->commit();
 }
 

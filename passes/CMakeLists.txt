@@ -32,6 +32,7 @@ pleat_library(PleatPasses MLIR
     import/Expr.cpp
     import/Import.cpp
     import/Importer.cpp
+    import/LargeHex.cpp
     import/Moves.cpp
     import/Scf.cpp
     import/Size.cpp

@@ -37,7 +37,11 @@ pleat_program(pleat-run SOURCES pleat-run.cpp LINK PleatRunMain)
 
 # All of pleat-opt but its `main`, so that a frontend can build its own.
 pleat_library(PleatOpt MLIR
-  SOURCES support/HiddenSymbols.cpp support/OptDiagnostics.cpp support/OptMain.cpp
+  SOURCES
+    support/HiddenSymbols.cpp
+    support/LargeHexStream.cpp
+    support/OptDiagnostics.cpp
+    support/OptMain.cpp
     support/PlainRun.cpp
   LINK PleatDiagnostics PleatKernelLibraries PleatMlir)
 

@@ -2,6 +2,7 @@
 #include "dialect/Blobs.h"
 #include "dialect/Custom.h"
 #include "eval/Interop.h"
+#include "passes/import/LargeHex.h"
 #include "passes/import/SourceText.h"
 #include "passes/import/stablehlo/BoolText.h"
 #include "passes/import/stablehlo/bytecode/Properties.h"
@@ -11,6 +12,7 @@
 #include "pleat/Passes.h"
 #include "semantics/Errors.h"
 
+#include "mlir/Bytecode/BytecodeReader.h"
 #include "mlir/Dialect/Func/IR/FuncOps.h"
 #include "mlir/Dialect/Tensor/IR/Tensor.h"
 #include "mlir/IR/IRMapping.h"
@@ -191,11 +193,15 @@ absl::StatusOr<Program> Program::parse(const Context &context,
   if (!buffer.ok())
     return owner.fail({.message = messageOf(buffer.status())});
 
-  llvm::SourceMgr sources;
-  sources.AddNewSourceBuffer(*std::move(buffer), {});
+  bool isBytecode = mlir::isBytecode(**buffer);
+  auto sources = std::make_shared<llvm::SourceMgr>();
+  sources->AddNewSourceBuffer(*std::move(buffer), {});
   CallScope scope(owner);
+  // A blob of bytecode gets its own copy, so that it can be freed on its own.
   auto module =
-      mlir::parseSourceFile<mlir::ModuleOp>(sources, &owner.mlirContext);
+      isBytecode
+          ? mlir::parseSourceFile<mlir::ModuleOp>(*sources, &owner.mlirContext)
+          : parseModule(sources, &owner.mlirContext);
   PLEAT_TRY(scope.statusOf(mlir::success(static_cast<bool>(module))));
   Blobs &blobs = Blobs::of(&owner.mlirContext);
   forEachBlob(*module, [&](mlir::DenseResourceElementsHandle handle) {

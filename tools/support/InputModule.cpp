@@ -1,6 +1,7 @@
 #include "tools/support/InputModule.h"
 
 #include "passes/globals/ImportGlobals.h"
+#include "passes/import/LargeHex.h"
 #include "passes/import/SourceText.h"
 #include "pleat/InputDialects.h"
 #include "pleat/Passes.h"
@@ -8,7 +9,6 @@
 #include "tools/support/CommandLine.h"
 #include "tools/support/Files.h"
 
-#include "mlir/Parser/Parser.h"
 #include "mlir/Pass/PassManager.h"
 
 using namespace mlir;
@@ -19,7 +19,7 @@ InputModule::InputModule(raw_ostream &messages, unsigned threads)
     : bounds(messages), pool(llvm::ThreadPoolStrategy{
                             .ThreadsRequested = threads, .Limit = true}),
       context(MLIRContext::Threading::DISABLED),
-      diagnostics(sources, &context) {
+      diagnostics(*sources, &context) {
   bounds.attachTo(&context);
   if (pool.getMaxConcurrency() > 1)
     context.setThreadPool(pool);
@@ -41,8 +41,8 @@ absl::Status InputModule::read(StringRef path) {
   PLEAT_TRY_ASSIGN(auto text, readFile(path));
   PLEAT_TRY_ASSIGN(text, prepareSource(std::move(text)));
   bounds.addSource(*text);
-  sources.AddNewSourceBuffer(std::move(text), llvm::SMLoc());
-  parsed = parseSourceFile<ModuleOp>(sources, &context);
+  sources->AddNewSourceBuffer(std::move(text), llvm::SMLoc());
+  parsed = parseModule(sources, &context);
   if (!parsed)
     return alreadyReported();
   // The tools look for their entry before they import.

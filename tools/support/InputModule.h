@@ -34,7 +34,8 @@ private:
   BoundedDiagnostics bounds;
   llvm::DefaultThreadPool pool;
   mlir::MLIRContext context;
-  llvm::SourceMgr sources;
+  std::shared_ptr<llvm::SourceMgr> sources =
+      std::make_shared<llvm::SourceMgr>();
   mlir::SourceMgrDiagnosticHandler diagnostics;
   mlir::OwningOpRef<mlir::ModuleOp> parsed;
 };

@@ -2,16 +2,17 @@
 
 #include "dialect/Blobs.h"
 #include "eval/Memory.h"
+#include "passes/import/LargeHex.h"
 #include "passes/import/stablehlo/BoolText.h"
 #include "passes/support/DeadOps.h"
 #include "pleat/Dialect.h"
+#include "tools/support/LargeHexStream.h"
 
 #include "mlir/Bytecode/BytecodeReader.h"
 #include "mlir/Bytecode/BytecodeWriter.h"
 #include "mlir/IR/AsmState.h"
 #include "mlir/Pass/PassManager.h"
 #include "mlir/Support/Timing.h"
-#include "mlir/Tools/ParseUtilities.h"
 
 using namespace mlir;
 
@@ -49,9 +50,9 @@ public:
     // A context that has one thread takes no locks.
     bool hasThreads = context.isMultithreadingEnabled();
     context.disableMultithreading();
-    top = parseSourceFileForTool(
+    top = parseSource(
         sources, {&context, config.shouldVerifyOnParsing(), &unknownResources},
-        /*insertImplicitModule=*/!config.shouldUseExplicitModule());
+        /*insertsModule=*/!config.shouldUseExplicitModule());
     context.enableMultithreading(hasThreads);
     letGoOfInput();
     return success(top.get() != nullptr);
@@ -72,10 +73,14 @@ public:
     if (config.shouldEmitBytecode())
       return writeBytecodeToFile(*top, output,
                                  BytecodeWriterConfig(unknownResources));
-    // That stream holds a copy of each long line.
+    // Each of these streams costs a pass over the text, so it is left out if it
+    // can be.
+    OpPrintingFlags flags;
     BoolListStream withBoolLists(output);
-    raw_ostream &text = hasBoolConstant(*top) ? withBoolLists : output;
-    AsmState state(*top, OpPrintingFlags(), nullptr, &unknownResources);
+    raw_ostream &lines = hasBoolConstant(*top) ? withBoolLists : output;
+    LargeHexStream withDigits(lines, *top, flags);
+    raw_ostream &text = withDigits.isNeeded() ? withDigits : lines;
+    AsmState state(*top, flags, nullptr, &unknownResources);
     top.get()->print(text, state);
     text << '\n';
     return success();

@@ -6,7 +6,7 @@ project(Pleat
 
 option(PLEAT_BUILD_TESTS "Build the tests" ${PROJECT_IS_TOP_LEVEL})
 option(PLEAT_BUILD_PYTHON "Build the Python module" OFF)
-option(PLEAT_C_EMBEDS_LLVM "Link a private MLIR and LLVM into libPleatC" ON)
+option(PLEAT_C_EMBEDS_LLVM "Link a private MLIR and LLVM into libPleatC and pleat-onnx" ON)
 option(PLEAT_WERROR "Treat compiler warnings as errors" OFF)
 set(PLEAT_SANITIZE "" CACHE STRING "The argument of -fsanitize, if any")
 

@@ -22,7 +22,7 @@ endforeach()
 
 set(programs pleat-opt pleat-run pleat-compile)
 if(PLEAT_BUILD_ONNX)
-  list(APPEND programs pleat-onnx)
+  list(APPEND programs pleat-onnx pleat-onnx-import)
 endif()
 foreach(program IN LISTS programs)
   add_executable(Pleat::${program} ALIAS ${program})

@@ -73,7 +73,7 @@ function(pleat_omit_other_backends target)
   set_source_files_properties(${source} PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
 endfunction()
 
-# Links a private MLIR and LLVM into a shared library. libMLIR's symbols carry no
+# Links a private MLIR and LLVM into a library or a program. libMLIR's symbols carry no
 # version, so in a program that has another MLIR or LLVM, the shared libraries would
 # call into that one.
 function(pleat_embed_llvm target)

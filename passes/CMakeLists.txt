@@ -192,5 +192,9 @@ pleat_library(PleatPasses MLIR
     support/Reporter.cpp
   LINK PleatDialect)
 
+# pleat-onnx links this one file, and must get none of MLIR with it.
+set_source_files_properties(import/stablehlo/bytecode/Recognize.cpp
+  PROPERTIES UNITY_GROUP without_mlir)
+
 add_subdirectory(iree/ops ${PROJECT_BINARY_DIR}/include/iree)
 add_dependencies(PleatPasses PleatUtilOps)

@@ -58,7 +58,14 @@ if(PLEAT_BUILD_ONNX)
   pleat_library(PleatOnnxMain
     SOURCES programs/Onnx.cpp
     LINK PleatOnnx PleatToolSupport)
+  pleat_program(pleat-onnx-import SOURCES pleat-onnx-import.cpp LINK PleatOnnxMain)
   pleat_program(pleat-onnx SOURCES pleat-onnx.cpp LINK PleatOnnxMain)
+  add_dependencies(pleat-onnx pleat-onnx-import)
+  # From LLVM's archives it takes only the support code.
+  if(PLEAT_C_EMBEDS_LLVM)
+    pleat_embed_llvm(pleat-onnx)
+  endif()
+  target_link_options(pleat-onnx PRIVATE LINKER:--as-needed LINKER:--gc-sections)
 endif()
 
 add_library(PleatPlugin MODULE Plugin.cpp)

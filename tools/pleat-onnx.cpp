@@ -1,3 +1,5 @@
 #include "tools/programs/Programs.h"
 
-int main(int argc, char **argv) { return pleat::onnxMain(argc, argv); }
+int main(int argc, char **argv) {
+  return pleat::onnxMain(argc, argv, /*importer=*/nullptr);
+}

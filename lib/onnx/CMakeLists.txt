@@ -80,3 +80,6 @@ pleat_library(PleatOnnx
 target_precompile_headers(PleatOnnx PRIVATE
   <absl/container/flat_hash_map.h> <absl/status/statusor.h> <fmt/format.h>
   <onnx/onnx_pb.h> <filesystem>)
+
+# Only a program that imports gets MLIR with this file.
+set_source_files_properties(Import.cpp PROPERTIES UNITY_GROUP with_mlir)

@@ -1,6 +1,7 @@
 #include "passes/import/SourceText.h"
 
 #include "passes/import/stablehlo/BoolText.h"
+#include "passes/import/stablehlo/bytecode/Properties.h"
 #include "passes/import/stablehlo/bytecode/Recognize.h"
 #include "semantics/Errors.h"
 
@@ -67,7 +68,8 @@ std::string withUnixLineEnds(StringRef text) {
 absl::StatusOr<std::unique_ptr<MemoryBuffer>>
 prepareSource(std::unique_ptr<MemoryBuffer> source,
               llvm::ArrayRef<std::string> linkedDialects) {
-  PLEAT_TRY(refuseStableHloBytecode(*source, linkedDialects));
+  PLEAT_TRY(
+      refuseStableHloBytecode(*source, linkedDialects, opensWithoutProperties));
   if (mlir::isBytecode(*source))
     return source;
   StringRef text = source->getBuffer();

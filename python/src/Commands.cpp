@@ -41,7 +41,8 @@ int runCommand(std::string_view name, const std::vector<nb::bytes> &words,
     return runMain(argc, argv.data());
   if (name == "pleat-compile")
     return compileMain(argc, argv.data());
-  return onnxMain(argc, argv.data(), std::bind_front(verifyDraft, verify));
+  return onnxMain(argc, argv.data(), onnx::importModel,
+                  std::bind_front(verifyDraft, verify));
 }
 
 } // namespace

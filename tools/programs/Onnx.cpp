@@ -12,11 +12,14 @@
 
 #include "llvm/Support/FileSystem.h"
 #include "llvm/Support/InitLLVM.h"
+#include "llvm/Support/Path.h"
 
 #include <absl/strings/escaping.h>
 
 #include <chrono>
 #include <mutex>
+
+#include <unistd.h>
 
 using namespace pleat;
 using namespace pleat::onnx;
@@ -149,7 +152,7 @@ struct Job {
       ONNX_CHECK(checkCanVerify(command));
     if (command == "import") {
       ONNX_CHECK(checkKeepsInput(output, input));
-      ONNX_LET(text, importModel({input}, options, host));
+      ONNX_LET(text, importer({input}, options, host));
       ONNX_LET(sink, open(output.empty() ? "-" : output, std::ssize(text)));
       ONNX_CHECK(sink(text));
       return commitAll(files);
@@ -216,6 +219,7 @@ struct Job {
   ModelOptions options;
   /// Set by `--verify`, to its value.
   std::optional<std::string> inputsToVerify;
+  OnnxImporter importer = nullptr;
   OnnxVerifier verify;
   Host host;
   std::vector<std::unique_ptr<OutputFile>> files;
@@ -242,9 +246,21 @@ absl::Status run(Job &job, const std::string &command,
   return status;
 }
 
+/// Replaces this process. It returns only if that fails.
+absl::Status becomeImporter(char **argv) {
+  std::string self = llvm::sys::fs::getMainExecutable(
+      argv[0], reinterpret_cast<void *>(becomeImporter));
+  llvm::SmallString<128> path(llvm::sys::path::parent_path(self));
+  llvm::sys::path::append(path, "pleat-onnx-import");
+  execv(path.c_str(), argv);
+  return malformed("import needs '{}', which cannot be run: {}", path.c_str(),
+                   std::strerror(errno));
+}
+
 } // namespace
 
-int pleat::onnxMain(int argc, char **argv, const OnnxVerifier &verify) {
+int pleat::onnxMain(int argc, char **argv, OnnxImporter importer,
+                    const OnnxVerifier &verify) {
   llvm::InitLLVM llvm(argc, argv);
   exitOnFatalErrors(kTool);
   const FoldOptions defaults;
@@ -323,6 +339,8 @@ int pleat::onnxMain(int argc, char **argv, const OnnxVerifier &verify) {
                "folds rest on an assumption, and what is rewritten"),
       own);
   parseCommandLine(argc, argv, kOverview, category);
+  if (command == "import" && !importer)
+    return finishTool(kTool, becomeImporter(argv));
   if (plainOutput.getNumOccurrences() > 0 &&
       namedOutput.getNumOccurrences() > 0)
     return finishTool(
@@ -344,6 +362,7 @@ int pleat::onnxMain(int argc, char **argv, const OnnxVerifier &verify) {
       .isExact = exact};
   if (inputsToVerify.getNumOccurrences() > 0)
     job.inputsToVerify = inputsToVerify;
+  job.importer = importer;
   job.verify = verify;
   absl::Status status = run(job, command, shapes, dims);
   (isStandardOutput(job.output) ? llvm::errs() : llvm::outs()) << job.report;

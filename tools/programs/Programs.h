@@ -4,7 +4,7 @@
 #ifndef PLEAT_TOOLS_PROGRAMS_PROGRAMS_H
 #define PLEAT_TOOLS_PROGRAMS_PROGRAMS_H
 
-#include <absl/status/status.h>
+#include "pleat/Onnx.h"
 
 #include <functional>
 #include <string>
@@ -29,8 +29,14 @@ struct OnnxDraft {
 /// Fails if the result differs from the input.
 using OnnxVerifier = std::function<absl::Status(const OnnxDraft &)>;
 
-/// Without a verifier, `--verify` is an error.
-int onnxMain(int argc, char **argv, const OnnxVerifier &verify = {});
+using OnnxImporter = decltype(&onnx::importModel);
+
+/// Loading MLIR takes longer than folding a small model, and only `import`
+/// needs it. Without an importer, that command is handed to the program
+/// `pleat-onnx-import`, which lies beside this one. Without a verifier,
+/// `--verify` is an error.
+int onnxMain(int argc, char **argv, OnnxImporter importer,
+             const OnnxVerifier &verify = {});
 
 } // namespace pleat
 

@@ -1,5 +1,9 @@
 #include "passes/import/stablehlo/bytecode/Properties.h"
 
+#include "pleat/InputDialects.h"
+
+#include "mlir/Bytecode/BytecodeReader.h"
+#include "mlir/IR/AsmState.h"
 #include "mlir/IR/Builders.h"
 #include "llvm/ADT/MapVector.h"
 
@@ -84,6 +88,24 @@ struct PlacePropertiesPass : PassWrapper<PlacePropertiesPass, OperationPass<>> {
 
 std::unique_ptr<Pass> createPlacePropertiesPass(OutputForm form) {
   return std::make_unique<PlacePropertiesPass>(form);
+}
+
+bool opensWithoutProperties(llvm::MemoryBufferRef file) {
+  DialectRegistry registry;
+  registerInputDialects(registry);
+  MLIRContext context(registry, MLIRContext::Threading::DISABLED);
+  context.allowUnregisteredDialects();
+  ScopedDiagnosticHandler silence(&context, [](Diagnostic &) {});
+  Block block;
+  ParserConfig config(&context, /*verifyAfterParse=*/false);
+  if (failed(readBytecodeFile(file, &block, config)))
+    return false;
+  WalkResult search = block.walk([](Operation *op) {
+    return !op->isRegistered() && op->getPropertiesAsAttribute()
+               ? WalkResult::interrupt()
+               : WalkResult::advance();
+  });
+  return !search.wasInterrupted();
 }
 
 } // namespace pleat

@@ -7,6 +7,7 @@
 #define PLEAT_PASSES_IMPORT_STABLEHLO_BYTECODE_PROPERTIES_H
 
 #include "mlir/Pass/Pass.h"
+#include "llvm/Support/MemoryBufferRef.h"
 
 namespace pleat {
 
@@ -15,6 +16,10 @@ enum class OutputForm : uint8_t { Text, Bytecode };
 /// For bytecode, it turns the properties of StableHLO's ops into attributes,
 /// and lists their names on the top op. For text, it turns those back.
 std::unique_ptr<mlir::Pass> createPlacePropertiesPass(OutputForm form);
+
+/// Whether the file opens, and no op that Pleat knows only by name has
+/// properties. MLIR's reader takes encoded ones for the number of an attribute.
+bool opensWithoutProperties(llvm::MemoryBufferRef file);
 
 } // namespace pleat
 

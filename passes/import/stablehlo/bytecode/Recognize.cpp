@@ -1,13 +1,8 @@
 #include "passes/import/stablehlo/bytecode/Recognize.h"
 
-#include "pleat/InputDialects.h"
 #include "semantics/Errors.h"
 
-#include "mlir/Bytecode/BytecodeReader.h"
 #include "mlir/Bytecode/Encoding.h"
-#include "mlir/IR/AsmState.h"
-#include "mlir/IR/Diagnostics.h"
-#include "mlir/IR/Operation.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/ADT/StringSet.h"
 #include "llvm/Support/Alignment.h"
@@ -159,26 +154,6 @@ private:
   std::vector<StringRef> dialects;
 };
 
-/// Whether the file opens, and no op that Pleat knows only by name has
-/// properties. MLIR's reader takes encoded ones for the number of an attribute.
-bool opensWithoutProperties(llvm::MemoryBufferRef file) {
-  mlir::DialectRegistry registry;
-  registerInputDialects(registry);
-  mlir::MLIRContext context(registry, mlir::MLIRContext::Threading::DISABLED);
-  context.allowUnregisteredDialects();
-  mlir::ScopedDiagnosticHandler silence(&context, [](mlir::Diagnostic &) {});
-  mlir::Block block;
-  mlir::ParserConfig config(&context, /*verifyAfterParse=*/false);
-  if (failed(readBytecodeFile(file, &block, config)))
-    return false;
-  mlir::WalkResult search = block.walk([](mlir::Operation *op) {
-    return !op->isRegistered() && op->getPropertiesAsAttribute()
-               ? mlir::WalkResult::interrupt()
-               : mlir::WalkResult::advance();
-  });
-  return !search.wasInterrupted();
-}
-
 /// Whether it is a flatbuffer with a portable artifact in one of its vectors.
 bool isSerializedExport(StringRef file) {
   using llvm::support::endian::read32le;
@@ -225,9 +200,9 @@ absl::Status explainBytecode(StringRef path, std::string_view what,
 
 } // namespace
 
-absl::Status
-refuseStableHloBytecode(llvm::MemoryBufferRef file,
-                        llvm::ArrayRef<std::string> linkedDialects) {
+absl::Status refuseStableHloBytecode(llvm::MemoryBufferRef file,
+                                     llvm::ArrayRef<std::string> linkedDialects,
+                                     OpensAnyway opensAnyway) {
   StringRef bytes = file.getBuffer();
   StringRef path = file.getBufferIdentifier();
   if (isSerializedExport(bytes))
@@ -258,7 +233,8 @@ refuseStableHloBytecode(llvm::MemoryBufferRef file,
     });
   };
   if (lacksOneOf(tables.withEncodedAttributes) ||
-      (lacksOneOf(tables.withRegisteredOps) && !opensWithoutProperties(file)))
+      (lacksOneOf(tables.withRegisteredOps) &&
+       !(opensAnyway && opensAnyway(file))))
     return explainBytecode(
         path, "MLIR bytecode in StableHLO's own encoding",
         "from jax.interpreters import mlir; from jax.extend.mlir import ir",

@@ -9,7 +9,7 @@ namespace pleat::onnx {
 class Model;
 
 /// Freezes the initializers and cuts the graph, if the options say so. Returns
-/// their shapes, with each named extent given to the inputs that have it.
+/// `options.shapes`, with each named extent given to the inputs that have it.
 absl::StatusOr<ShapeOptions> prepare(Model &model, const ModelOptions &options);
 
 } // namespace pleat::onnx

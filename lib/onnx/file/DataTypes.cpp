@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <array>
 #include <bit>
+#include <cfloat>
 
 namespace pleat::onnx {
 namespace {
@@ -86,6 +87,19 @@ bool isInteger(ElementType type) {
 }
 
 bool isFloat(ElementType type) { return type != Bool && !isInteger(type); }
+
+double largestFiniteOf(ElementType type) {
+  switch (type) {
+  case F16:
+    return 65504;
+  case BF16:
+    return 0x1.FEp127;
+  case F64:
+    return DBL_MAX;
+  default:
+    return FLT_MAX;
+  }
+}
 
 bool isOrdinaryType(DataType type) {
   return toElementType(type) && !isSmallType(type);

@@ -35,6 +35,8 @@ int64_t firstOpsetWithConstant(DataType type);
 bool isFloat(ElementType type);
 bool isInteger(ElementType type);
 bool isUnsigned(ElementType type);
+/// For a float type. A small float counts as the `f32` that it computes in.
+double largestFiniteOf(ElementType type);
 
 /// Nothing if an extent is negative or the size in bits could overflow.
 std::optional<int64_t> countOf(std::span<const int64_t> shape);

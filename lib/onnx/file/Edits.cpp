@@ -31,16 +31,13 @@ constexpr std::pair<std::string_view, int> kNewerMetadataFields[] = {
 /// Strips the messages that lie in an unknown field.
 template <class Message>
 void stripUnknown(UnknownFieldSet &fields, int number) {
-  for (int i = 0; i < fields.field_count(); ++i) {
-    google::protobuf::UnknownField &field = *fields.mutable_field(i);
+  forEachUnknownField(fields, number, [](std::string &bytes) {
     Message inner;
-    if (field.number() != number ||
-        field.type() != field.TYPE_LENGTH_DELIMITED ||
-        !inner.ParseFromString(field.length_delimited()))
-      continue;
+    if (!inner.ParseFromString(bytes))
+      return;
     stripMetadata(inner);
-    inner.SerializeToString(field.mutable_length_delimited());
-  }
+    inner.SerializeToString(&bytes);
+  });
 }
 
 } // namespace

@@ -65,6 +65,7 @@ bool leavesFolder(const fs::path &relative) {
          *relative.lexically_normal().begin() == "..";
 }
 
+/// Finds the tensors in each kind of message, for `Model::forEachTensor`.
 struct TensorWalk {
   template <class Message>
   void all(google::protobuf::RepeatedPtrField<Message> *messages,
@@ -117,17 +118,15 @@ struct TensorWalk {
 
   void one(proto::FunctionProto &function, const std::string &) {
     all(function.mutable_node(), "");
-    auto &fields = *function.mutable_unknown_fields();
-    for (int i = 0; i < fields.field_count(); ++i) {
-      google::protobuf::UnknownField &field = *fields.mutable_field(i);
+    auto visitDefault = [&](std::string &bytes) {
       proto::AttributeProto fallback;
-      if (field.number() == kFunctionDefaultsField &&
-          field.type() == field.TYPE_LENGTH_DELIMITED &&
-          fallback.ParseFromString(field.length_delimited())) {
-        one(fallback, function.name());
-        fallback.SerializeToString(field.mutable_length_delimited());
-      }
-    }
+      if (!fallback.ParseFromString(bytes))
+        return;
+      one(fallback, function.name());
+      fallback.SerializeToString(&bytes);
+    };
+    forEachUnknownField(*function.mutable_unknown_fields(),
+                        kFunctionDefaultsField, visitDefault);
   }
 
   Model::TensorVisitor visit;
@@ -144,6 +143,28 @@ unknownFields(const google::protobuf::UnknownFieldSet &fields, int number) {
         field.number() == number && field.type() == field.TYPE_LENGTH_DELIMITED)
       found.emplace_back(field.length_delimited());
   return found;
+}
+
+void forEachUnknownField(google::protobuf::UnknownFieldSet &fields, int number,
+                         absl::FunctionRef<void(std::string &)> visit) {
+  for (int i = 0; i < fields.field_count(); ++i)
+    if (auto &field = *fields.mutable_field(i);
+        field.number() == number && field.type() == field.TYPE_LENGTH_DELIMITED)
+      visit(*field.mutable_length_delimited());
+}
+
+proto::AttributeProto &addAttribute(proto::NodeProto &node,
+                                    std::string_view name,
+                                    proto::AttributeProto::AttributeType type) {
+  proto::AttributeProto &attribute = *node.add_attribute();
+  attribute.set_name(std::string(name));
+  attribute.set_type(type);
+  return attribute;
+}
+
+TensorProto &addValueAttribute(proto::NodeProto &node) {
+  return *addAttribute(node, "value", proto::AttributeProto::TENSOR)
+              .mutable_t();
 }
 
 absl::Status Model::forEachTensor(TensorVisitor visit) {
@@ -221,10 +242,12 @@ absl::StatusOr<Bytes> Model::mapDataFile(const std::string &location) {
   fs::path real = fs::canonical(folder / location, error);
   if (error)
     return refusal("which cannot be read: " + error.message());
+  auto liesIn = [&](const fs::path &other) {
+    return !leavesFolder(real.lexically_relative(other));
+  };
   // A download cache links both the model and its data to one other folder.
-  if (leavesFolder(real.lexically_relative(fs::canonical(folder, error))) &&
-      leavesFolder(
-          real.lexically_relative(fs::canonical(path, error).parent_path())))
+  if (!liesIn(fs::canonical(folder, error)) &&
+      !liesIn(fs::canonical(path, error).parent_path()))
     return refusal("which links to outside the model's folder");
   if (!fs::is_regular_file(real, error))
     return refusal("which is not a file");
@@ -246,12 +269,14 @@ absl::Status Model::mapExternalData(TensorProto &tensor) {
   uint64_t offset = 0;
   std::optional<uint64_t> length = expectedSize(tensor);
   for (const proto::StringStringEntryProto &entry : tensor.external_data()) {
+    bool isValid = true;
     if (entry.key() == "location")
       location = entry.value();
-    if ((entry.key() == "offset" &&
-         !absl::SimpleAtoi(entry.value(), &offset)) ||
-        (entry.key() == "length" &&
-         !absl::SimpleAtoi(entry.value(), &length.emplace())))
+    else if (entry.key() == "offset")
+      isValid = absl::SimpleAtoi(entry.value(), &offset);
+    else if (entry.key() == "length")
+      isValid = absl::SimpleAtoi(entry.value(), &length.emplace());
+    if (!isValid)
       return malformed("has external data with the {} '{}'", entry.key(),
                        entry.value());
   }

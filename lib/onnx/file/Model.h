@@ -29,8 +29,11 @@ struct Payload {
   std::function<absl::StatusOr<Bytes>()> compute;
 };
 
-/// In `message`, the `raw_data` of a tensor is only the number of its payload,
-/// and an external tensor has one too.
+/// A parsed model, whose weights stay in the mapped files.
+///
+/// The raw bytes of a tensor are a numbered `Payload`. In `message`, the
+/// `raw_data` of a tensor holds only that number, even if the tensor is
+/// external. Writing the model puts the bytes back.
 class Model {
 public:
   /// Checks every tensor's data against its shape.
@@ -79,6 +82,7 @@ private:
 
   google::protobuf::Arena arena;
   std::vector<Payload> payloads;
+  /// The `dataFiles`, by the paths that tensors give for them.
   absl::flat_hash_map<std::string, Bytes> locations;
 };
 
@@ -90,7 +94,8 @@ inline bool listsInitializersAsInputs(const proto::ModelProto &model) {
   return model.ir_version() < kIrVersionOfConstantInitializers;
 }
 
-/// The messages stay alive in the arena, for the values that point to them.
+/// Empties a field. Its messages stay alive in the arena, for the values that
+/// point to them.
 template <class Message>
 std::vector<Message *>
 takeAll(google::protobuf::RepeatedPtrField<Message> &field) {
@@ -110,6 +115,17 @@ void removeIf(google::protobuf::RepeatedPtrField<Message> &field,
 /// The contents of each unknown field of this number that has a length.
 std::vector<std::string_view>
 unknownFields(const google::protobuf::UnknownFieldSet &fields, int number);
+/// Visits the same contents, and may change them.
+void forEachUnknownField(google::protobuf::UnknownFieldSet &fields, int number,
+                         absl::FunctionRef<void(std::string &)> visit);
+
+/// Appends an attribute, whose value is still to be set.
+proto::AttributeProto &addAttribute(proto::NodeProto &node,
+                                    std::string_view name,
+                                    proto::AttributeProto::AttributeType type);
+/// Appends the `value` of a `Constant` or a `ConstantOfShape`, and returns its
+/// empty tensor.
+proto::TensorProto &addValueAttribute(proto::NodeProto &node);
 
 } // namespace pleat::onnx
 

@@ -1,9 +1,10 @@
 #include "onnx/file/Sharding.h"
 
+#include "onnx/file/Model.h"
+
 namespace pleat::onnx {
 namespace {
 
-using google::protobuf::UnknownField;
 using google::protobuf::UnknownFieldSet;
 
 /// From a node through `device_configurations` and `sharding_spec` to
@@ -12,19 +13,14 @@ constexpr int kPathToName[] = {10, 2, 1};
 
 void visitPath(UnknownFieldSet &fields, std::span<const int> path,
                absl::FunctionRef<void(std::string &)> visit) {
-  for (int i = 0; i < fields.field_count(); ++i) {
-    UnknownField &field = *fields.mutable_field(i);
-    if (field.number() != path.front() ||
-        field.type() != UnknownField::TYPE_LENGTH_DELIMITED)
-      continue;
-    std::string &bytes = *field.mutable_length_delimited();
+  forEachUnknownField(fields, path.front(), [&](std::string &bytes) {
     if (path.size() == 1) {
       visit(bytes);
     } else if (UnknownFieldSet inner; inner.ParseFromString(bytes)) {
       visitPath(inner, path.subspan(1), visit);
       inner.SerializeToString(&bytes);
     }
-  }
+  });
 }
 
 } // namespace

@@ -49,6 +49,10 @@ Message childOf(Message parent, uint64_t field) {
 
 enum WireType : uint8_t { Varint, Fixed64, Sized, Group, GroupEnd, Fixed32 };
 
+/// A field starts with a tag, which holds these two.
+uint64_t wireTypeOf(uint64_t tag) { return tag % 8; }
+uint64_t fieldNumberOf(uint64_t tag) { return tag / 8; }
+
 /// Protobuf's own limit.
 constexpr int kMaxDepth = 100;
 
@@ -74,7 +78,7 @@ void appendVarint(std::string &text, uint64_t value) {
 
 /// The size of the field's content, which `text` is then at.
 std::optional<uint64_t> takeSize(std::string_view &text, uint64_t tag) {
-  switch (tag % 8) {
+  switch (wireTypeOf(tag)) {
   case Varint:
     return takeVarint(text) ? std::optional<uint64_t>(0) : std::nullopt;
   case Fixed64:
@@ -108,29 +112,34 @@ struct Cutter {
     while (!text.empty()) {
       const char *field = text.data();
       std::optional<uint64_t> tag = takeVarint(text);
+      bool isField = tag && fieldNumberOf(*tag) != 0;
       std::optional<uint64_t> size =
-          tag >= 8U ? takeSize(text, *tag) : std::nullopt;
+          isField ? takeSize(text, *tag) : std::nullopt;
       if (!size || *size > text.size())
         return malformed("it is truncated or corrupt at byte {}",
                          field - whole.data());
       std::string_view content = text.substr(0, *size);
       text.remove_prefix(*size);
-      openGroups += (*tag % 8 == Group) - (*tag % 8 == GroupEnd);
-      Message child = childOf(kind, *tag / 8);
-      if (child == Message::Other || *tag % 8 != Sized || openGroups != 0)
+      uint64_t wireType = wireTypeOf(*tag);
+      openGroups += (wireType == Group) - (wireType == GroupEnd);
+      Message child = childOf(kind, fieldNumberOf(*tag));
+      if (child == Message::Other || wireType != Sized || openGroups != 0)
         continue;
 
       size_t mark = pieces.size();
       pieces.push_back({"", {unchanged, field}});
       ONNX_LET(childSize, cut(content, child, depth + 1));
-      if (pieces.size() == mark + 1) {
+      bool hasRawData = pieces.size() > mark + 1;
+      if (!hasRawData) {
         pieces.pop_back();
         continue;
       }
+      // The child's size has changed, so its field needs a new header.
       std::string header;
       appendVarint(header, *tag);
       appendVarint(header, childSize);
-      total += header.size() + childSize - (text.data() - field);
+      uint64_t oldFieldSize = text.data() - field;
+      total += header.size() + childSize - oldFieldSize;
       pieces[mark + 1].header.insert(0, header);
       unchanged = text.data();
     }

@@ -27,7 +27,8 @@ struct Piece {
   bool isRawData = false;
 };
 
-/// `newSize` gives the size of what will replace a `raw_data`.
+/// Cuts a serialized model into pieces that, joined, are the same model with
+/// other raw data. `newSize` gives the size of what will replace a `raw_data`.
 absl::StatusOr<std::vector<Piece>>
 cutAtRawData(std::string_view model,
              absl::FunctionRef<uint64_t(std::string_view)> newSize);

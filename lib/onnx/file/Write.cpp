@@ -63,13 +63,17 @@ Layout layOutData(Model &model, const std::string &location, bool moveAll) {
   Layout layout;
   std::ignore = model.forEachTensor([&](TensorProto &tensor, const auto &) {
     const Payload *payload = model.findPayload(tensor);
-    if (!payload ||
-        (tensor.data_location() != TensorProto::EXTERNAL &&
-         (payload->size < kLeastExternalBytes || !(payload->isNew || moveAll))))
+    if (!payload)
+      return absl::OkStatus();
+    bool wasExternal = tensor.data_location() == TensorProto::EXTERNAL;
+    bool becomesExternal =
+        payload->size >= kLeastExternalBytes && (payload->isNew || moveAll);
+    if (!wasExternal && !becomesExternal)
       return absl::OkStatus();
     // A runtime can map a tensor that starts on a page, of any system's size.
     int64_t alignment = payload->size >= 1 << 20 ? 1 << 16 : 16;
-    layout.add(Bytes::of(std::string(-layout.size & (alignment - 1), '\0')));
+    int64_t padding = -layout.size & (alignment - 1);
+    layout.add(Bytes::of(std::string(padding, '\0')));
 
     tensor.clear_external_data();
     for (const auto &[key, value] :
@@ -155,7 +159,8 @@ private:
       Bytes chunk = bytes.part(offset, kChunk);
       ONNX_CHECK(sink(chunk.view));
       chunk.evict();
-      host.progress("writing", done += std::ssize(chunk.view), total);
+      done += std::ssize(chunk.view);
+      host.progress("writing", done, total);
     }
     return absl::OkStatus();
   }

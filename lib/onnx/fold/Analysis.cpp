@@ -58,6 +58,21 @@ void copyType(const Value &from, Value &to) {
   to.items = from.items;
 }
 
+/// Exporters name a shared weight again with an `Identity`. Its readers get the
+/// weight itself, so that it is not stored twice.
+void shareRenamedWeight(Node &identity) {
+  Value &weight = *identity.inputs[0];
+  Value &renamed = *identity.outputs[0];
+  bool isLarge =
+      weight.isConstant() && weight.denseBytes() >= kLeastSharedBytes;
+  if (!isLarge || !renamed.canBeShared() ||
+      !identity.scope->names->isUnique(weight.name))
+    return;
+  if (!renamed.isReturned())
+    removeReads(identity);
+  renamed.redirectTo(weight);
+}
+
 /// The first assumption that the node's inputs, or its subgraphs' results, rest
 /// on.
 std::string assumptionBehind(const Node &node) {
@@ -96,7 +111,7 @@ absl::StatusOr<std::vector<Scope *>> Analysis::run(WalkListener *given) {
     scopes.push_back(scope);
   }
   for (Scope *scope : scopes) {
-    markLive(*scope, [](const Node &) { return false; });
+    markLive(*scope);
     addReads(*scope);
     walk(*scope);
   }
@@ -230,8 +245,9 @@ void Analysis::finishOutputs(Node &node) {
       continue;
     if (output->assumption.empty())
       output->assumption = assumption;
-    if (options.explain && callDepth == 0 && hasRunTimeInput &&
-        output->isConstant() && !output->assumption.empty())
+    bool isFoldedOnTrust =
+        hasRunTimeInput && output->isConstant() && !output->assumption.empty();
+    if (options.explain && callDepth == 0 && isFoldedOnTrust)
       reporter.remark(node, "folded, assuming that " + output->assumption);
     output->isRevealed =
         reveals || (output->isConstant() && !node.is("Constant"));
@@ -259,7 +275,7 @@ void Analysis::visit(Node &node) {
                       : nullptr;
   const Rule *rule = callee ? nullptr : ruleFor(node);
   if (node.readsCallersAttribute()) {
-    node.whyLeft = "it reads an attribute of its function";
+    node.whyLeft = kReadsCallersAttribute;
   } else if (callee) {
     visitCall(node, *callee);
   } else if (node.is("If")) {
@@ -276,15 +292,8 @@ void Analysis::visit(Node &node) {
     addToFolder(node, rule);
   finishOutputs(node);
 
-  // Exporters name a shared weight again with an `Identity`.
-  if (rule && node.is("Identity") && node.whyLeft.empty() &&
-      node.outputs[0]->canBeShared() && node.inputs[0]->isConstant() &&
-      node.inputs[0]->denseBytes() >= kLeastSharedBytes &&
-      node.scope->names->isUnique(node.inputs[0]->name)) {
-    if (!node.outputs[0]->isReturned())
-      removeReads(node);
-    node.outputs[0]->redirectTo(*node.inputs[0]);
-  }
+  if (rule && node.is("Identity") && node.whyLeft.empty())
+    shareRenamedWeight(node);
 }
 
 /// For a node that reads a shape, or a tensor such as a shape that is known in
@@ -295,7 +304,7 @@ void Analysis::followElements(Node &node) {
     return isOrdinaryType(value->type) && !isFloat(value->element()) && shape &&
            countOf(*shape) && countOf(*shape) <= kMaxSymbolicElements;
   };
-  bool knowsAny = node.operandLimit == 0;
+  bool knowsAny = node.readsNoElements();
   for (Value *operand : node.operands()) {
     if (operand && (!isFewIntegers(operand) || operand->isBlocked))
       return;
@@ -328,7 +337,7 @@ void Analysis::addToFolder(Node &node, const Rule *rule) {
       output->tensor.reset();
   if (std::ranges::all_of(outputs, &Value::isConstant))
     return;
-  bool wouldBeConstant = node.operandLimit != 0;
+  bool wouldBeConstant = !node.readsNoElements();
   for (Value *operand : node.operands()) {
     if (operand)
       constants.refresh(*operand);

@@ -29,6 +29,13 @@ public:
   virtual void notePlaced(Node &node) = 0;
 };
 
+/// Visits each node once, in order, and each subgraph before its node. A visit
+/// applies the op's rule, which gives the outputs their types and shapes. If
+/// the operands are constant, it also hands the node to the folder. Which
+/// constants to store is decided afterwards, in Plan.h.
+///
+/// Its members lie in Analysis.cpp, Branches.cpp, ConstantLoops.cpp,
+/// Obstacles.cpp and moves/FindMoves.cpp.
 class Analysis {
 public:
   Analysis(Graph &graph, Constants &constants, Reporter &reporter,
@@ -48,6 +55,7 @@ public:
 
 private:
   void walk(Scope &scope);
+  /// Gives the inputs and the initializers their types and shapes.
   void describeArguments(Scope &scope);
   /// The nodes to walk in place of this one. Nothing if it is to be visited.
   std::optional<std::vector<Node *>> replacementFor(Node &node);
@@ -61,11 +69,14 @@ private:
   bool wouldFail(const Scope &scope);
   /// Whether the shapes that are declared for what `node` gives are believed.
   [[nodiscard]] bool believesDeclarations(const Node &node) const;
+  /// Passes on to the outputs what was assumed and revealed of the inputs, and
+  /// fills in what the model declares.
   void finishOutputs(Node &node);
   void applyRuleTo(Node &node, const Rule &rule);
   /// Why a node whose operands are constant cannot be evaluated, if it cannot.
   std::string obstacleTo(const Node &node, const Rule *rule);
   bool isSplat(const Value &value);
+  bool givesSplats(const Node &node);
   /// Whether its outputs can be constants. If not, that is why it is left.
   static bool checkStorable(Node &node);
   void addToFolder(Node &node, const Rule *rule);
@@ -73,6 +84,9 @@ private:
   void block(Node &node);
   void evaluateIfCheap(Node &node);
   void followElements(Node &node);
+
+  /// Hands a `Loop` or a `Scan` to the folder, if all that it reads is
+  /// constant.
   void tryLoop(Node &node);
   /// A constant that stands for a sequence in a loop. Null unless the tensors
   /// of the sequence are constants.
@@ -80,8 +94,11 @@ private:
   /// Turns the tokens that a loop gives back into sequences.
   void redeemTokens(Node &loop);
   void visitCall(Node &node, Scope &callee);
+  /// Gives the results of an `If` that stays what its branches agree on.
   void mergeBranches(Node &node);
+  /// Null unless the node is an `If` that is decided, and can be inlined.
   Scope *takenBranch(Node &node);
+  /// Returns the nodes that take the place of the `If`.
   std::vector<Node *> inlineBranch(Node &node, Scope &branch);
 
   Graph &graph;

@@ -56,10 +56,7 @@ std::vector<Node *> Analysis::inlineBranch(Node &node, Scope &branch) {
   std::vector<Node *> nodes;
   for (Value *weight : branch.initializers) {
     Node &constant = graph.addNode(scope, "Constant", {}, {weight});
-    proto::AttributeProto &value = *constant.message->add_attribute();
-    value.set_name("value");
-    value.set_type(proto::AttributeProto::TENSOR);
-    *value.mutable_t() = *weight->source;
+    addValueAttribute(*constant.message) = *weight->source;
     nodes.push_back(&constant);
   }
   nodes.insert(nodes.end(), branch.nodes.begin(), branch.nodes.end());

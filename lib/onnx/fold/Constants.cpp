@@ -182,9 +182,9 @@ void Constants::addNode(Node &node) {
   std::vector<Value *> inputs;
   std::vector<Folder::Handle> handles;
   for (Value *input :
-       node.operandLimit == 0 ? std::span(node.inputs) : node.operands()) {
+       node.readsNoElements() ? std::span(node.inputs) : node.operands()) {
     std::optional<Folder::Handle> handle;
-    if (input && node.operandLimit != 0)
+    if (input && !node.readsNoElements())
       handle = handleOf(*input);
     // Only its shape can be read, so its type makes no difference.
     else if (input && input->shape)
@@ -200,7 +200,7 @@ void Constants::addNode(Node &node) {
       terms[inputs[i]] = description.operand(i);
     return describeNode(description, node, terms);
   });
-  if (node.operandLimit == 0 || !node.hasConstantOperands())
+  if (node.readsNoElements() || !node.hasConstantOperands())
     return;
   if (isUnsupported(status))
     node.whyLeft = textOf(status);

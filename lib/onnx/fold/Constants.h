@@ -8,14 +8,22 @@
 
 namespace pleat::onnx {
 
-/// Why a node is left, if it is past a limit.
+// Reasons why a node is left.
 inline constexpr const char *kPastLimits =
     "it needs more work or memory than folding may take";
+inline constexpr const char *kNoTranslation = "Pleat does not evaluate this op";
+inline constexpr const char *kNoSuchType =
+    "Pleat does not have its element type";
+inline constexpr const char *kReadsCallersAttribute =
+    "it reads an attribute of its function";
 
 /// Describes a node whose rule has been applied. `terms` has its inputs.
 absl::StatusOr<std::vector<Term>> describeNode(OpDescription &description,
                                                const Node &node, Terms &terms);
 
+/// Keeps the graph and the folder in step. It gives each value its `handle`,
+/// and turns what the folder finds into warnings, and into reasons to leave a
+/// node.
 class Constants final : public KnownValues {
 public:
   Constants(const FoldOptions &options, bool isTrusting, Reporter &reporter);

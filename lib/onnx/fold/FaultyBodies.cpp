@@ -63,15 +63,6 @@ private:
     return node;
   }
 
-  static proto::AttributeProto &
-  addAttribute(proto::NodeProto &node, const char *name,
-               proto::AttributeProto::AttributeType type) {
-    proto::AttributeProto &attribute = *node.add_attribute();
-    attribute.set_name(name);
-    attribute.set_type(type);
-    return attribute;
-  }
-
   std::string addOpaqueOne() {
     using proto::AttributeProto;
     proto::NodeProto &random = add("RandomUniform", {}, "just_above_one");

@@ -13,7 +13,8 @@ std::string overloadOf(const auto &message, int field) {
   return std::string(found.empty() ? "" : found.back());
 }
 
-/// Returns the bytes that the arguments add.
+/// Replaces each reference to an attribute of the call by that attribute.
+/// Returns the bytes that this adds.
 int64_t substitute(google::protobuf::RepeatedPtrField<proto::NodeProto> &nodes,
                    const Arguments &arguments) {
   int64_t bytes = 0;
@@ -82,16 +83,17 @@ Scope *Functions::instantiate(const Node &call) {
   for (const proto::AttributeProto &attribute : call.message->attribute())
     arguments[attribute.name()] = attribute;
 
-  auto &copy = *graph.model.create<proto::FunctionProto>() = function;
-  bytesLeft -=
-      function.ByteSizeLong() + substitute(*copy.mutable_node(), arguments);
+  auto &copy = *graph.model.create<proto::FunctionProto>();
+  copy = function;
+  int64_t argumentBytes = substitute(*copy.mutable_node(), arguments);
+  bytesLeft -= function.ByteSizeLong() + argumentBytes;
   Scope *callee = graph.addFunction(copy).value_or(nullptr);
   if (!callee)
     return nullptr;
   for (size_t i = 0; i < callee->inputs.size(); ++i)
     if (i >= call.inputs.size() || !call.inputs[i])
       leaveOut(callee->inputs[i], *callee);
-  markLive(*callee, [](const Node &) { return false; });
+  markLive(*callee);
   return callee;
 }
 

@@ -82,7 +82,8 @@ absl::Status checkForm(const Node &node, OpDescription &to,
   };
   if (node.is("Loop") && !hasType(0, ElementType::I64))
     return unsupported("its trip count is not an int64");
-  if (!node.is("Scan") && !hasType(node.is("Loop") ? 1 : 0, ElementType::Bool))
+  size_t conditionInput = node.is("Loop") ? 1 : 0;
+  if (!node.is("Scan") && !hasType(conditionInput, ElementType::Bool))
     return unsupported("its condition is not a bool");
   return absl::OkStatus();
 }
@@ -123,9 +124,9 @@ LoopReader::Described LoopReader::describe(OpDescription &to,
     terms[read[i]] = to.operand(i);
   if (node.is("If") || node.is("Loop") || node.is("Scan"))
     ONNX_CHECK(checkForm(node, to, terms));
-  Described results = unsupported("Pleat does not evaluate this op");
+  Described results = unsupported(kNoTranslation);
   if (node.readsCallersAttribute())
-    results = unsupported("it reads an attribute of its function");
+    results = unsupported(kReadsCallersAttribute);
   else if (functions.has(node))
     results = describeCall(to, node, terms);
   else if (node.is("If"))
@@ -146,8 +147,9 @@ LoopReader::Described LoopReader::describeByRule(OpDescription &to,
   };
   const Rule *rule = ruleFor(rules, original);
   if (!rule || original.readsCallersAttribute())
-    return cannotEvaluate("Pleat does not evaluate this op");
+    return cannotEvaluate(kNoTranslation);
 
+  // The rule writes to its node, so it gets a copy with the types of this trip.
   Node node{original.message, original.scope};
   std::deque<Value> values;
   TripValues known(to);
@@ -178,7 +180,7 @@ LoopReader::Described LoopReader::describeByRule(OpDescription &to,
   if (absl::Status status = applyRule(call, *rule); !status.ok())
     return cannotEvaluate(textOf(status));
   if (node.outputs[0] && isComplex(node.outputs[0]->type))
-    return cannotEvaluate("Pleat does not have its element type");
+    return cannotEvaluate(kNoSuchType);
   if (node.is("Constant") && node.outputs.size() == 1 &&
       node.outputs[0]->tensor)
     return std::vector{to.constant(*node.outputs[0]->tensor)};
@@ -231,12 +233,12 @@ std::vector<Term> LoopReader::describeBody(OpDescription &to, const Scope &body,
     };
     return to.whenReached(refuse, {}, 1).front();
   };
-  for (const Value *weight : body.initializers)
-    if (std::optional<Tensor> tensor =
-            weight->source && !isComplex(weight->source->data_type())
-                ? model.load(*weight->source)
-                : std::nullopt)
+  for (const Value *weight : body.initializers) {
+    if (!weight->source || isComplex(weight->source->data_type()))
+      continue;
+    if (std::optional<Tensor> tensor = model.load(*weight->source))
       terms[weight] = to.constant(*tensor);
+  }
   for (size_t i = 0; i < arguments.size(); ++i)
     terms[body.inputs[i]] = arguments[i];
 

@@ -42,6 +42,21 @@ bool Analysis::isSplat(const Value &value) {
          (known && known->isSplat);
 }
 
+bool Analysis::givesSplats(const Node &node) {
+  if (node.is("ConstantOfShape"))
+    return true;
+  if (node.isHeavy || node.is("Range") || node.is("Concat"))
+    return false;
+  // The later operands of these are only shapes and bounds.
+  std::span<Value *const> data = node.operands();
+  if (node.is("Expand") || node.is("Tile") || node.is("Slice") ||
+      node.is("Reshape"))
+    data = data.first(std::min<size_t>(data.size(), 1));
+  return std::ranges::all_of(data, [&](const Value *operand) {
+    return !operand || isSplat(*operand);
+  });
+}
+
 std::string Analysis::obstacleTo(const Node &node, const Rule *rule) {
   if (node.isRandom())
     return "it is random";
@@ -55,15 +70,7 @@ std::string Analysis::obstacleTo(const Node &node, const Rule *rule) {
   int64_t limit = std::max<int64_t>(options.maxGrowth, 256 << 20) / 8 +
                   graph.model.fileBytes;
   // A splat costs nothing, whatever its shape.
-  std::span<Value *const> data = node.operands();
-  if (node.is("Expand") || node.is("Tile") || node.is("Slice") ||
-      node.is("Reshape"))
-    data = data.first(std::min<size_t>(data.size(), 1));
-  bool areSplats = node.is("ConstantOfShape") ||
-                   (!node.isHeavy && !node.is("Range") && !node.is("Concat") &&
-                    std::ranges::all_of(data, [&](const Value *operand) {
-                      return !operand || isSplat(*operand);
-                    }));
+  bool areSplats = givesSplats(node);
   bool isTooLarge = node.work > kMaxWork;
   for (const Value *operand : node.operands())
     isTooLarge |= operand && node.isHeavy && operand->denseBytes() / 8 > limit;
@@ -73,9 +80,9 @@ std::string Analysis::obstacleTo(const Node &node, const Rule *rule) {
     if (output->items)
       return "a sequence cannot be stored as a constant";
     if (!output->translation)
-      return "Pleat does not evaluate this op";
+      return kNoTranslation;
     if (!heldTypeOf(output->type))
-      return "Pleat does not have its element type";
+      return kNoSuchType;
     if (node.sizeDependsOnElements)
       continue;
     isTooLarge |= !isFoldableShape(output->staticShape()) ||
@@ -91,8 +98,10 @@ bool Analysis::checkStorable(Node &node) {
   if (isStorable)
     return true;
   node.whyLeft = "a Constant node cannot hold its type at this opset";
-  for (Value *output : node.presentOutputs())
-    output->isBlocked |= std::exchange(output->isComputed, false);
+  for (Value *output : node.presentOutputs()) {
+    output->isBlocked |= output->isComputed;
+    output->isComputed = false;
+  }
   return false;
 }
 

@@ -15,6 +15,7 @@ bool isReplacedByConstants(const Node &node) {
   });
 }
 
+/// A large `ConstantOfShape` is already the smallest way to write its result.
 bool isKeptFill(const Value &value) {
   return value.producer && value.producer->is("ConstantOfShape") &&
          value.rawBytes() > kMaxExpandedBytes;
@@ -78,6 +79,7 @@ void noteUses(const Scope &scope, Folder &folder) {
          scope.isMain() ? Folder::Use::Returned : Folder::Use::RunTimeOp);
 }
 
+/// Stores equal results of a moderate size only once in each scope.
 void shareEqualResults(std::span<Value *const> values, Constants &constants) {
   using Key = std::tuple<Scope *, DataType, Ints, std::string_view>;
   absl::flat_hash_map<Key, Value *> firsts;
@@ -131,8 +133,8 @@ std::optional<Tensor> fillOf(const Value &value, const Folder &folder) {
   // ONNX Runtime has no `ConstantOfShape` of these.
   if (isSmallType(value.type) || isComplex(value.type))
     return std::nullopt;
-  int64_t since = value.element() == ElementType::BF16 ? 20 : 9;
-  if (!value.isComputed || value.scope->opset < since ||
+  int64_t firstOpset = value.element() == ElementType::BF16 ? 20 : 9;
+  if (!value.isComputed || value.scope->opset < firstOpset ||
       value.denseBytes() <= kMaxExpandedBytes)
     return std::nullopt;
   std::optional<Tensor> known = folder.tensorIfKnown(*value.handle);

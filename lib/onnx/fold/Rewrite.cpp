@@ -14,13 +14,9 @@ using google::protobuf::RepeatedPtrField;
 using proto::NodeProto;
 using proto::TensorProto;
 
-TensorProto &addValueAttribute(NodeProto &node) {
-  proto::AttributeProto &attribute = *node.add_attribute();
-  attribute.set_name("value");
-  attribute.set_type(proto::AttributeProto::TENSOR);
-  return *attribute.mutable_t();
-}
-
+/// Rebuilds the list of nodes of one scope. A live node is put back, under the
+/// present names of its values. Any other is dropped, and each of its results
+/// that is still used becomes an initializer or a `Constant`.
 class Rewriter {
 public:
   Rewriter(Model &model, Scope &scope, Constants &constants,
@@ -111,7 +107,8 @@ private:
       if (!loop.outputs[i] || !loop.outputs[i]->shape)
         continue;
       ValueType given = *loop.outputs[i];
-      if (i + 2 >= loop.inputs.size())
+      bool isCarried = i + 2 < loop.inputs.size();
+      if (!isCarried)
         given.shape->erase(given.shape->begin());
       dropIfContradicted(*scope.graph->mutable_output(i + 1), given);
     }
@@ -147,7 +144,8 @@ private:
           !result.isConstant() && !result.isPinned &&
           scope.names->isUnique(output.name)) {
         result.name = output.name;
-        result.mayLoseName = node.isLive = false;
+        result.mayLoseName = false;
+        node.isLive = false;
       }
     }
   }

@@ -6,14 +6,6 @@
 namespace pleat::onnx {
 namespace {
 
-const proto::AttributeProto *attributeOf(const Node &node,
-                                         std::string_view name) {
-  for (const proto::AttributeProto &attribute : node.message->attribute())
-    if (attribute.name() == name)
-      return &attribute;
-  return nullptr;
-}
-
 std::optional<int64_t> scanAxis(const Node &scan, std::string_view name,
                                 int index, int64_t rank) {
   absl::StatusOr<int64_t> axis =
@@ -32,7 +24,7 @@ std::optional<int64_t> inputAxis(const Node &scan, size_t states,
 } // namespace
 
 std::optional<size_t> stateCountOf(const Node &scan) {
-  const proto::AttributeProto *scanned = attributeOf(scan, "num_scan_inputs");
+  const proto::AttributeProto *scanned = scan.findAttribute("num_scan_inputs");
   if (scan.scope->opset < 9 || scan.bodies.size() != 1 || !scanned ||
       scanned->i() < 1 || scanned->i() > std::ssize(scan.inputs) ||
       std::ranges::count(scan.inputs, nullptr) != 0)
@@ -41,7 +33,7 @@ std::optional<size_t> stateCountOf(const Node &scan) {
 }
 
 int64_t listEntry(const Node &scan, std::string_view name, int index) {
-  const proto::AttributeProto *list = attributeOf(scan, name);
+  const proto::AttributeProto *list = scan.findAttribute(name);
   return list && index < list->ints_size() ? list->ints(index) : 0;
 }
 

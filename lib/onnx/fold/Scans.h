@@ -13,9 +13,9 @@ std::optional<size_t> stateCountOf(const Node &scan);
 /// One entry of its axes or its directions, which are 0 where they are missing.
 int64_t listEntry(const Node &scan, std::string_view name, int index);
 
-/// Call it before the body is walked.
+/// Gives the body's inputs their types and shapes, before it is walked.
 void describeScanArguments(Scope &body);
-/// Call it afterwards.
+/// Gives the node's outputs theirs, once its body has been walked.
 void describeScanResults(Node &scan);
 
 } // namespace pleat::onnx

@@ -42,7 +42,7 @@ absl::Status cutAt(Model &model, std::span<const std::string> words) {
   for (auto &[name, value] : values)
     value->isPinned = false;
   main->outputs = outputs;
-  markLive(*main, [](const Node &) { return false; });
+  markLive(*main);
   auto isCutOff = [&](const std::string &name) {
     auto found = values.find(name);
     return found != values.end() && !found->second->isUsed;
@@ -56,7 +56,7 @@ absl::Status cutAt(Model &model, std::span<const std::string> words) {
     for (const auto &entry : annotation.quant_parameter_tensor_names())
       if (values.contains(entry.value()))
         values[entry.value()]->isPinned = true;
-  markLive(*main, [](const Node &) { return false; });
+  markLive(*main);
 
   // The nodes that are cut off go now, since they may read the inputs that do.
   absl::flat_hash_set<const proto::NodeProto *> deadNodes;

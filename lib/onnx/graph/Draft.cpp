@@ -16,16 +16,14 @@ void removeAttribute(Node &node, std::string_view name) {
 void setAttribute(Node &node, std::string_view name,
                   const AttributeValue &value) {
   removeAttribute(node, name);
-  AttributeProto &attribute = *node.message->add_attribute();
-  attribute.set_name(std::string(name));
   if (const auto *integer = std::get_if<int64_t>(&value)) {
-    attribute.set_type(AttributeProto::INT);
-    attribute.set_i(*integer);
-  } else {
-    const Ints &list = std::get<Ints>(value);
-    attribute.set_type(AttributeProto::INTS);
-    attribute.mutable_ints()->Assign(list.begin(), list.end());
+    addAttribute(*node.message, name, AttributeProto::INT).set_i(*integer);
+    return;
   }
+  const Ints &list = std::get<Ints>(value);
+  AttributeProto &attribute =
+      addAttribute(*node.message, name, AttributeProto::INTS);
+  attribute.mutable_ints()->Assign(list.begin(), list.end());
 }
 
 void setOpType(Node &node, const std::string &opType) {
@@ -61,12 +59,9 @@ Node &Draft::addNode(const std::string &opType, std::vector<Value *> inputs,
 Value *Draft::addConstant(const Tensor &tensor, const std::string &stem) {
   Value &output = addValue(stem);
   output.type = toDataType(tensor.type);
-  AttributeProto &attribute =
-      *addNode("Constant", {}, {&output}).message->add_attribute();
-  attribute.set_name("value");
-  attribute.set_type(AttributeProto::TENSOR);
-  graph.model.setNewData(*attribute.mutable_t(), output.type, tensor.shape,
-                         {rawDataOf(tensor)});
+  Node &node = addNode("Constant", {}, {&output});
+  graph.model.setNewData(addValueAttribute(*node.message), output.type,
+                         tensor.shape, {rawDataOf(tensor)});
   return &output;
 }
 

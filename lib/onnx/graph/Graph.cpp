@@ -24,11 +24,10 @@ void markBackwards(Scope &scope, bool (*isGone)(const Node &)) {
     output->isUsed = true;
   for (size_t i = scope.nodes.size(); i-- > 0;) {
     Node &node = *scope.nodes[i];
+    bool isNeeded = std::ranges::any_of(
+        node.outputs, [](Value *output) { return output && output->isUsed; });
     // A node without outputs can only be there for its effect.
-    node.isLive = node.outputs.empty() ||
-                  (std::ranges::any_of(
-                       node.outputs, [](Value *v) { return v && v->isUsed; }) &&
-                   !isGone(node));
+    node.isLive = node.outputs.empty() || (isNeeded && !isGone(node));
     if (!node.isLive)
       continue;
     for (Value *input : node.inputs)
@@ -61,10 +60,6 @@ void forEachRead(Scope &scope, VisitRead visit) {
 }
 
 void addReader(Value &value, Node *reader) { value.readers.insert(reader); }
-
-bool isStandardDomain(const std::string &domain) {
-  return domain.empty() || domain == "ai.onnx";
-}
 
 void removeReader(Value &value, Node *reader) {
   auto found = value.readers.find(reader);
@@ -106,6 +101,10 @@ void markLive(Scope &scope, bool (*isGone)(const Node &)) {
   markBackwards(scope, isGone);
 }
 
+void markLive(Scope &scope) {
+  markLive(scope, [](const Node &) { return false; });
+}
+
 void Value::setTensor(Tensor value) {
   type = toDataType(value.type);
   shape.emplace(value.shape.begin(), value.shape.end());
@@ -132,9 +131,14 @@ Value *Value::resolved() {
 void Value::redirectTo(Value &other) {
   alias = &other;
   other.isCaptured |= isCaptured || other.scope != scope;
+  // A graph that returns it goes on doing so, under its own name.
   auto firstNode = readers.upper_bound(nullptr);
   other.readers.insert(firstNode, readers.end());
   readers.erase(firstNode, readers.end());
+}
+
+bool isStandardDomain(const std::string &domain) {
+  return domain.empty() || domain == "ai.onnx";
 }
 
 std::string qualifiedOpOf(const proto::NodeProto &node) {
@@ -153,6 +157,13 @@ bool Node::isRandom() const {
 
 bool Node::is(std::string_view standardOp) const {
   return opType() == standardOp && isStandard();
+}
+
+const proto::AttributeProto *Node::findAttribute(std::string_view name) const {
+  for (const proto::AttributeProto &attribute : message->attribute())
+    if (attribute.name() == name)
+      return &attribute;
+  return nullptr;
 }
 
 std::string Node::describe() const {

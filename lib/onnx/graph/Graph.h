@@ -36,6 +36,7 @@ using Term = ::pleat::Value;
 /// Builds one output of a node from Pleat's ops.
 using Translation = std::function<Term(Emitter &)>;
 
+/// What is known of a tensor apart from its elements.
 struct ValueType {
   [[nodiscard]] std::optional<Ints> staticShape() const {
     return shape ? toInts(*shape) : std::nullopt;
@@ -64,6 +65,10 @@ struct NodeOrder {
   bool operator()(const Node *a, const Node *b) const;
 };
 
+/// An input, an initializer or the output of a node.
+///
+/// A constant has one of three forms. The model stores it (`tensor`), or stores
+/// it packed (`unpack`), or the folder computes it (`isComputed`).
 struct Value : ValueType {
   [[nodiscard]] bool isConstant() const {
     return tensor || unpack || isComputed;
@@ -93,6 +98,10 @@ struct Value : ValueType {
   [[nodiscard]] bool hasOneReader() const {
     return readers.size() == 1 && canBeShared();
   }
+  /// That node, if it `hasOneReader`. Null if it has not, or is only returned.
+  [[nodiscard]] Node *onlyReader() const {
+    return hasOneReader() ? *readers.begin() : nullptr;
+  }
   /// Whether a graph or a function returns it.
   [[nodiscard]] bool isReturned() const { return readers.contains(nullptr); }
   /// The value that nodes should read in place of this one.
@@ -119,7 +128,9 @@ struct Value : ValueType {
   bool isBlocked = false;
   /// The tensors of a sequence, if their number is known.
   std::optional<Items> items;
+  /// Set by its node's rule. Empty if Pleat's ops cannot compute it.
   Translation translation;
+  /// An equal value that nodes read in its place. See `resolved`.
   Value *alias = nullptr;
 
   /// A node for each input that reads its elements, and null for each time that
@@ -139,6 +150,7 @@ struct Value : ValueType {
   bool isSharded = false;
   /// A checker may be able to tell more of it in the output than in the input.
   bool isRevealed = false;
+  /// Set by `markLive`, like `Node::isLive`.
   bool isUsed = false;
   /// A new constant is to replace its node.
   bool willStore = false;
@@ -150,7 +162,9 @@ struct Value : ValueType {
   bool mayLoseName = false;
 };
 
-/// The inputs on which the specification and ONNX Runtime disagree.
+/// A node is disputed if the specification and ONNX Runtime disagree on its
+/// result. A doubt is a dispute that holds only for some inputs, such as a NaN,
+/// and so is settled when the node is evaluated.
 struct Doubt {
   /// What they disagree on.
   std::string_view what;
@@ -158,12 +172,16 @@ struct Doubt {
   Translation where;
 };
 
+/// Whether it is ONNX's own.
+bool isStandardDomain(const std::string &domain);
 /// The op of a node, after its domain unless that is ONNX's own.
 std::string qualifiedOpOf(const proto::NodeProto &node);
 
 /// Why a node is left, if the two disagree on `what`.
 std::string disputeOver(std::string_view what);
 
+/// A node's protobuf, with its inputs and outputs resolved. The names in
+/// `message` are brought up to date only when the model is rewritten.
 struct Node {
   [[nodiscard]] const std::string &opType() const;
   /// Whether it is this op of ONNX's own domain.
@@ -171,6 +189,9 @@ struct Node {
   [[nodiscard]] bool isStandard() const;
   /// Whether it is one of the ops that always draw random numbers.
   [[nodiscard]] bool isRandom() const;
+  /// Null if it has none of that name.
+  [[nodiscard]] const proto::AttributeProto *
+  findAttribute(std::string_view name) const;
   /// As in "Div node 'ratio'".
   [[nodiscard]] std::string describe() const;
   /// Leaves it, because the two disagree on `what`.
@@ -186,6 +207,8 @@ struct Node {
     return std::span(inputs).first(std::min(inputs.size(), operandLimit));
   }
   [[nodiscard]] bool hasConstantOperands() const;
+  /// Whether its rule has said so, as those of `Shape` and `SequenceLength` do.
+  [[nodiscard]] bool readsNoElements() const { return operandLimit == 0; }
   [[nodiscard]] bool readsOnlyShape() const {
     return is("Shape") || is("Size");
   }
@@ -208,6 +231,7 @@ struct Node {
   /// Counts from 1, in the order in which the nodes were made.
   size_t number = 0;
 
+  /// It reads the elements of only so many inputs: one for a `CastLike`.
   size_t operandLimit = SIZE_MAX;
   /// What it reads in place of its inputs, such as the tensors of a sequence.
   std::optional<std::vector<Value *>> readsInstead;
@@ -234,6 +258,8 @@ struct Node {
   bool isFaulty = false;
   /// The specification and ONNX Runtime disagree on its result.
   bool isDisputed = false;
+  /// Why it is not to be evaluated, as `--explain` prints it. Empty if it may
+  /// be.
   std::string whyLeft;
 };
 
@@ -260,7 +286,7 @@ struct Scope {
   [[nodiscard]] Scope *parent() const { return owner ? owner->scope : nullptr; }
   /// The values that it defines itself.
   [[nodiscard]] ValuesByName valuesByName() const;
-  /// Then the evaluation has told all that is wrong with its nodes.
+  /// If so, evaluating that loop has reported all that is wrong with its nodes.
   [[nodiscard]] bool liesInEvaluatedLoop() const;
 
   proto::GraphProto *graph = nullptr;
@@ -333,6 +359,8 @@ bool givesOnlyConstants(const Node &node);
 /// Sets `isUsed` and `isLive` from the outputs back, through every node but
 /// those that `isGone`.
 void markLive(Scope &scope, bool (*isGone)(const Node &));
+/// The same, where no node is gone.
+void markLive(Scope &scope);
 
 } // namespace pleat::onnx
 

@@ -11,7 +11,7 @@ using google::protobuf::RepeatedPtrField;
 
 int64_t standardOpset(const RepeatedPtrField<proto::OperatorSetIdProto> &sets) {
   for (const proto::OperatorSetIdProto &set : sets)
-    if (set.domain().empty() || set.domain() == "ai.onnx")
+    if (isStandardDomain(set.domain()))
       return set.version();
   return 0;
 }
@@ -24,7 +24,7 @@ absl::Status sortNodes(Scope &scope) {
   // Each with the number of inputs and captures that have been followed.
   std::vector<std::pair<Node *, size_t>> path;
   for (Node *start : scope.nodes) {
-    if (std::exchange(marks[start], Mark::Done) == Mark::Done)
+    if (marks[start] == Mark::Done)
       continue;
     marks[start] = Mark::Open;
     path.emplace_back(start, 0);
@@ -58,6 +58,8 @@ absl::Status sortNodes(Scope &scope) {
 
 } // namespace
 
+/// Builds one scope. A subgraph gets a resolver of its own, which asks the
+/// outer one for the names that it does not define.
 class Resolver {
 public:
   Resolver(Graph &graph, int64_t opset)
@@ -136,6 +138,8 @@ private:
     return value = &graph.addValue(scope, name);
   }
 
+  /// `reader` is the node whose subgraph asks, if one does. It captures what is
+  /// found.
   Value *find(const std::string &name, Node *reader = nullptr) {
     auto entry = values.find(name);
     if (entry == values.end())

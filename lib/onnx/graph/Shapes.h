@@ -5,12 +5,19 @@
 #include "onnx/file/DataTypes.h"
 #include "pleat/Symbolic.h"
 
+#include <algorithm>
+
 namespace pleat::onnx {
 
 using Shape = Dims;
 
 inline bool mayEqual(const Dim &a, const Dim &b) {
   return !a.isKnown() || !b.isKnown() || a == b;
+}
+
+/// Whether some extent is known to be 0.
+inline bool hasNoElements(const Shape &shape) {
+  return std::ranges::count(shape, 0) != 0;
 }
 
 /// Nothing unless all are known.

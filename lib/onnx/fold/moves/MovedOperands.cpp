@@ -7,10 +7,8 @@ namespace {
 
 int64_t intAttributeOf(const Node &node, std::string_view name,
                        int64_t fallback) {
-  for (const proto::AttributeProto &attribute : node.message->attribute())
-    if (attribute.name() == name)
-      return attribute.i();
-  return fallback;
+  const proto::AttributeProto *attribute = node.findAttribute(name);
+  return attribute ? attribute->i() : fallback;
 }
 
 /// For a scale or a zero point. Nothing if its shape does not suit the node.

@@ -20,12 +20,13 @@ absl::Status Call::expectRank(size_t input, int64_t wanted) const {
   return absl::OkStatus();
 }
 
-absl::Status Call::expectSameType(std::initializer_list<size_t> inputs) const {
-  for (size_t input : inputs)
-    if (has(input) && in(input).type != 0 && in(0).type != 0 &&
-        in(input).type != in(0).type)
-      return malformed("its inputs '{}' and '{}' differ in type", in(0).name,
-                       in(input).name);
+absl::Status Call::expectSameType(size_t first, size_t second) const {
+  auto hasType = [&](size_t input) {
+    return has(input) && in(input).type != 0;
+  };
+  if (hasType(first) && hasType(second) && in(first).type != in(second).type)
+    return malformed("its inputs '{}' and '{}' differ in type", in(first).name,
+                     in(second).name);
   return absl::OkStatus();
 }
 
@@ -229,6 +230,13 @@ absl::StatusOr<std::optional<Shape>> Call::shapeOperand(size_t input) {
     result.push_back(symbols.orFresh(element));
   }
   return std::optional(result);
+}
+
+Shape Call::freshShape(int64_t rank) {
+  Shape shape(rank);
+  for (Dim &extent : shape)
+    extent = symbols.fresh();
+  return shape;
 }
 
 absl::StatusOr<int64_t> normalizeAxis(int64_t axis, int64_t rank) {

@@ -22,6 +22,13 @@ public:
   virtual std::optional<MaybeDims> symbolicElementsOf(const Value &value) = 0;
 };
 
+/// One application of a rule to a node. The rule reads the node's inputs and
+/// attributes, and then calls `result` once for each output, in order:
+///
+///   ONNX_LET(axis, call.axisAttribute(0));
+///   call.result(call.in(0).type, call.shape(0),
+///               [=](Emitter &e) { return e.in(0).reverse(axis); });
+///
 /// An attribute of the wrong kind reads as missing, and fails `finish`.
 class Call {
 public:
@@ -53,10 +60,10 @@ public:
   /// Fails if the input is known to have another rank.
   [[nodiscard]] absl::Status expectRank(size_t input, int64_t wanted) const;
 
-  /// Fails if one of these inputs is known to differ from the first in type.
-  [[nodiscard]] absl::Status
-  expectSameType(std::initializer_list<size_t> inputs) const;
-  /// The error for first two inputs whose shapes do not suit each other.
+  /// Fails if the two inputs are known to differ in type.
+  [[nodiscard]] absl::Status expectSameType(size_t first, size_t second) const;
+  /// The error for the first two inputs, if their shapes do not suit each
+  /// other.
   [[nodiscard]] absl::Status mismatch() const;
 
   /// Each gives nothing if the input is missing or not known well enough.
@@ -117,6 +124,8 @@ public:
 
   /// The extents that a shape operand holds, if their number is known.
   absl::StatusOr<std::optional<Shape>> shapeOperand(size_t input);
+  /// A shape of which only the rank is known.
+  Shape freshShape(int64_t rank);
 
   Node &node;
   SymbolicShapes &symbols;

@@ -253,7 +253,7 @@ absl::Status einsum(Call &call) {
   // that both its factors have.
   Labels carried;
   for (const auto &[input, needed] : chainOf(equation)) {
-    ONNX_CHECK(call.expectSameType({input}));
+    ONNX_CHECK(call.expectSameType(0, input));
     for (Label label : filtered(equation.inputs[input], needed, true))
       if (!holds(carried, label))
         carried.push_back(label);

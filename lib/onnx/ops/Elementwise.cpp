@@ -29,13 +29,12 @@ absl::Status plain(Call &call, OpKind op, DataType type) {
 
 absl::Status variadic(Call &call, OpKind op, bool isMean) {
   size_t count = call.node.inputs.size();
-  ONNX_CHECK(broadcastResult(call, call.in(0).type, [=](Emitter &e) {
+  return broadcastResult(call, call.in(0).type, [=](Emitter &e) {
     Term result = e.in(0);
     for (size_t i = 1; i < count; ++i)
       result = e.apply(op, {result, e.in(i)});
     return isMean ? e.apply(Div, {result, e.number(count, result)}) : result;
-  }));
-  return absl::OkStatus();
+  });
 }
 
 /// A negative power is that of `1 / base`, which truncates to 0 unless the base
@@ -48,12 +47,12 @@ Term integerPower(Emitter &e, const Term &x, const Term &y) {
   Term isNegative = e.apply(Lt, {y, e.number(0, y)});
   Term inverse = e.apply(Div, {one, e.apply(Select, {isNegative, base, one})});
   Term parity = e.apply(BitAnd, {e.cast(y, wide), one});
-  Term exponent =
-      e.apply(Select, {isNegative, e.apply(Add, {parity, e.number(2, base)}),
-                       e.cast(y, wide, Overflow::Saturate)});
-  return e.cast(
-      e.apply(Pow, {e.apply(Select, {isNegative, inverse, base}), exponent}),
-      type, e.overflow);
+  // For a negative `y`, any positive exponent of the same parity will do.
+  Term standIn = e.apply(Add, {parity, e.number(2, base)});
+  Term exponent = e.apply(
+      Select, {isNegative, standIn, e.cast(y, wide, Overflow::Saturate)});
+  Term factor = e.apply(Select, {isNegative, inverse, base});
+  return e.cast(e.apply(Pow, {factor, exponent}), type, e.overflow);
 }
 
 /// The result has the base's type, and neither operand is rounded first.
@@ -77,8 +76,8 @@ Term power(Emitter &e) {
 }
 
 absl::Status isInfinity(Call &call) {
-  bool positive = call.intAttribute("detect_positive") != 0;
-  bool negative = call.intAttribute("detect_negative") != 0;
+  bool positive = call.flagAttribute("detect_positive", true);
+  bool negative = call.flagAttribute("detect_negative", true);
   return broadcastResult(call, toDataType(Bool), [=](Emitter &e) {
     // A small float may have no infinity to compare with.
     Term x = e.in(0).widened();
@@ -92,11 +91,12 @@ absl::Status isInfinity(Call &call) {
 
 /// A missing bound is the type's finite limit, so it clips an infinity.
 absl::Status clip(Call &call) {
-  double limit = !call.is(0, isFloat)           ? INFINITY
-                 : call.in(0).element() == F16  ? 65504
-                 : call.in(0).element() == BF16 ? 0x1.FEp127
-                 : call.in(0).element() == F64 && call.opset() >= 11 ? DBL_MAX
-                                                                     : FLT_MAX;
+  double limit = INFINITY;
+  if (call.is(0, isFloat))
+    limit = largestFiniteOf(call.in(0).element());
+  // Before this opset, the bounds are attributes of the type `float`.
+  if (call.opset() < 11 && limit == DBL_MAX)
+    limit = FLT_MAX;
   double low = -limit;
   double high = limit;
   if (std::optional<float> bound = call.floatAttribute("min"))
@@ -118,7 +118,7 @@ absl::Status clip(Call &call) {
 }
 
 absl::Status modulo(Call &call) {
-  bool truncates = call.intAttribute("fmod").value_or(0) != 0;
+  bool truncates = call.flagAttribute("fmod");
   ONNX_CHECK(plain(call, truncates ? Rem : Mod, call.in(0).type));
   if (!truncates || !call.is(0, isInteger) || bitsOf(call.in(0).type) < 64)
     return absl::OkStatus();
@@ -146,10 +146,8 @@ absl::Status broadcastResult(Call &call, DataType type, Translation translation,
   std::optional<Shape> shape = Shape();
   for (size_t i = 0; i < call.node.inputs.size(); ++i) {
     const Value &input = call.in(i);
-    if (i > firstAlike && input.type != 0 && call.in(firstAlike).type != 0 &&
-        input.type != call.in(firstAlike).type)
-      return malformed("its inputs '{}' and '{}' differ in type",
-                       call.in(firstAlike).name, input.name);
+    if (i > firstAlike)
+      ONNX_CHECK(call.expectSameType(firstAlike, i));
     if (!shape || !input.shape) {
       shape.reset();
       continue;

@@ -6,8 +6,9 @@
 
 namespace pleat::onnx {
 
-/// A term that knows its emitter. A plain number takes the term's type. A
-/// "list" is a 1-D `i64` tensor, such as a shape.
+/// A term that knows its emitter. Calling it applies an elementwise op, so
+/// `x(Abs)(Max, 1)` is `max(abs(x), 1)`. A plain number takes the term's type.
+/// A "list" is a 1-D `i64` tensor, such as a shape.
 class Expr : public Term {
 public:
   Expr(Emitter &emitter, Term term) : Term(std::move(term)), e(&emitter) {}

@@ -76,7 +76,7 @@ absl::StatusOr<Combiner> scatterCombiner(Call &call) {
   constexpr Combiner kCombiners[] = {Combiner::Replace, Combiner::Sum,
                                      Combiner::Prod, Combiner::Min,
                                      Combiner::Max};
-  ONNX_CHECK(call.expectSameType({2}));
+  ONNX_CHECK(call.expectSameType(0, 2));
   ONNX_LET(choice, call.choiceAttribute("reduction",
                                         {"none", "add", "mul", "min", "max"}));
   Combiner combiner = kCombiners[choice];

@@ -11,7 +11,7 @@ absl::Status recurrent(Call &call) {
   call.ignore({"activation_alpha", "activation_beta", "activations", "clip",
                "input_forget", "linear_before_reset"});
   ONNX_CHECK(call.expectRank(0, 3));
-  bool isBatchFirst = call.intAttribute("layout").value_or(0) != 0;
+  bool isBatchFirst = call.flagAttribute("layout");
   Dim directions = call.stringAttribute("direction") == "bidirectional" ? 2 : 1;
   Dim hidden = call.symbols.orFresh(call.intAttribute("hidden_size"));
   const Dim &steps = call.shape(0)[isBatchFirst ? 1 : 0];

@@ -80,9 +80,7 @@ absl::Status slice(Call &call) {
   std::optional<Ints> givenAxes = call.listArgument("axes", 3);
   Shape shape = call.shape(0);
   if (!starts || !stops || !steps || !givenAxes) {
-    for (Dim &dim : shape)
-      dim = call.symbols.fresh();
-    call.result(call.in(0).type, shape);
+    call.result(call.in(0).type, call.freshShape(call.rank(0)));
     return absl::OkStatus();
   }
   size_t count = starts->size();
@@ -146,30 +144,32 @@ absl::Status slice(Call &call) {
   return absl::OkStatus();
 }
 
+/// ONNX Runtime's `Concat` does not look at the extents of an empty operand off
+/// its axis. So they must not settle those that a `filled` one leaves open.
+void takeOpenExtents(Shape &empty, const Shape &filled, int64_t axis) {
+  if (empty.size() != filled.size())
+    return;
+  for (int64_t other = 0; other < std::ssize(empty); ++other)
+    if (other != axis && !filled[other].isKnown())
+      empty[other] = filled[other];
+}
+
 absl::Status concat(Call &call) {
   std::optional<int64_t> given = call.intAttribute("axis");
   if (!given)
     return malformed("it has no axis");
   size_t count = call.node.inputs.size();
   ONNX_LET(axis, normalizeAxis(*given, call.rank(0)));
-  // ONNX Runtime does not look at the other extents of an empty operand.
-  auto isEmpty = [](const Value *piece) {
-    return std::ranges::count(*piece->shape, 0) != 0;
+  auto isEmpty = [](const Value *input) {
+    return hasNoElements(*input->shape);
   };
   auto filled = std::ranges::find_if_not(call.node.inputs, isEmpty);
-  bool areAllEmpty = filled == call.node.inputs.end();
   std::vector<Shape> pieces;
-  for (const Value *input : call.node.inputs) {
-    if (input->type != call.in(0).type && input->type != 0 &&
-        call.in(0).type != 0)
-      return malformed("its inputs '{}' and '{}' differ in type",
-                       call.in(0).name, input->name);
-    Shape &piece = pieces.emplace_back(*input->shape);
-    for (int64_t other = 0; other < std::ssize(piece); ++other)
-      if (other != axis && !areAllEmpty && isEmpty(input) &&
-          piece.size() == (*filled)->shape->size() &&
-          !(*(*filled)->shape)[other].isKnown())
-        piece[other] = (*(*filled)->shape)[other];
+  for (size_t i = 0; i < count; ++i) {
+    ONNX_CHECK(call.expectSameType(0, i));
+    Shape &piece = pieces.emplace_back(call.shape(i));
+    if (hasNoElements(piece) && filled != call.node.inputs.end())
+      takeOpenExtents(piece, *(*filled)->shape, axis);
   }
   ONNX_LET(shape, call.symbols.concat(pieces, axis));
   call.result(call.in(0).type, shape, [=](Emitter &e) {
@@ -193,6 +193,8 @@ absl::StatusOr<MaybeDims> splitSizes(Call &call, const Dim &extent) {
   } else if (!given->empty()) {
     sizes.assign(given->begin(), given->end());
   } else if (extent.isKnown() && !sizes.front()) {
+    // The last part may be shorter since opset 18. Before it, -1 is refused
+    // below.
     int64_t size = extent.constant / parts + 1;
     sizes.assign(parts, size);
     sizes.back() =
@@ -202,16 +204,15 @@ absl::StatusOr<MaybeDims> splitSizes(Call &call, const Dim &extent) {
   for (const MaybeDim &size : sizes)
     total =
         isKnown(size) && size->constant < 0 ? std::nullopt : sumOf(total, size);
-  if (std::ssize(sizes) != parts ||
-      (toInts(sizes) && (!total || (extent.isKnown() && total != extent))))
+  bool addUp = total && (!extent.isKnown() || total == extent);
+  if (std::ssize(sizes) != parts || (toInts(sizes) && !addUp))
     return malformed("cannot split {} into these {} parts",
                      describe(call.shape(0)), parts);
   return sizes;
 }
 
 absl::Status split(Call &call) {
-  ONNX_LET(axis,
-           normalizeAxis(call.intAttribute("axis").value_or(0), call.rank(0)));
+  ONNX_LET(axis, call.axisAttribute(0));
   Shape shape = call.shape(0);
   ONNX_LET(sizes, splitSizes(call, shape[axis]));
   bool areKnown = toInts(sizes).has_value();
@@ -232,8 +233,7 @@ absl::Status split(Call &call) {
 }
 
 absl::Status gather(Call &call) {
-  ONNX_LET(axis,
-           normalizeAxis(call.intAttribute("axis").value_or(0), call.rank(0)));
+  ONNX_LET(axis, call.axisAttribute(0));
   ONNX_LET(shape, call.symbols.gather(call.shape(0), call.shape(1), axis));
   call.result(call.in(0).type, shape, [=](Emitter &e) {
     return e.builder.gather(e.in(0), e.in(1), axis);
@@ -252,6 +252,7 @@ absl::Status expand(Call &call) {
   call.result(call.in(0).type, shape, [](Emitter &e) -> Term {
     if (std::optional<Ints> extents = e.output.staticShape())
       return e.builder.broadcastTo(e.in(0), e.list(*extents));
+    // An elementwise op broadcasts both ways, and this one changes no element.
     Term always = e.builder.constant(Tensor::splat(Scalar::of(true)));
     return e.apply(Select,
                    {e.builder.broadcastTo(always, e.in(1)), e.in(0), e.in(0)});

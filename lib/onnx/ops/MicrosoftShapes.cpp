@@ -186,10 +186,12 @@ Rule runtimeRule(size_t leastInputs, size_t rankedInputs,
     call.ignoreAll();
     return shapes(call);
   };
-  return {leastInputs,         kAnyCount,
-          rankedInputs,        apply,
-          /*isHeavy=*/false,   /*isShapeOnly=*/true,
-          /*changesType=*/true};
+  return {.leastInputs = leastInputs,
+          .mostInputs = kAnyCount,
+          .rankedInputs = rankedInputs,
+          .apply = apply,
+          .isShapeOnly = true,
+          .changesType = true};
 }
 
 } // namespace

@@ -37,7 +37,7 @@ absl::Status softmax(Call &call) {
 absl::Status hardmax(Call &call) {
   ONNX_LET(axes, softmaxAxes(call));
   call.disputeNanIn(0);
-  bool isEmpty = std::ranges::count(call.shape(0), 0) != 0;
+  bool isEmpty = hasNoElements(call.shape(0));
   call.result(call.in(0).type, call.shape(0), [=](Emitter &e) {
     Expr x = e.in(0);
     if (isEmpty)

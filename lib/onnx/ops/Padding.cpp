@@ -85,9 +85,7 @@ absl::Status padRule(Call &call) {
   std::optional<Ints> givenAxes =
       call.has(3) ? call.ints(3) : firstAxes(call.rank(0));
   if (!givenAxes) {
-    for (Dim &dim : shape)
-      dim = call.symbols.fresh();
-    call.result(call.in(0).type, shape);
+    call.result(call.in(0).type, call.freshShape(call.rank(0)));
     return absl::OkStatus();
   }
   ONNX_LET(axes, normalizeAxes(*givenAxes, call.rank(0)));

@@ -7,7 +7,7 @@ namespace {
 using enum ElementType;
 
 absl::Status matMulRule(Call &call) {
-  ONNX_CHECK(call.expectSameType({1}));
+  ONNX_CHECK(call.expectSameType(0, 1));
   ONNX_LET(shape, productShape(call, call.shape(0), call.shape(1)));
   call.result(call.in(0).type, shape, [](Emitter &e) {
     e.checkTotals();

@@ -30,9 +30,12 @@ reducedShape(Call &call, const Ints &axes, bool keepsAxes, bool emptyIsNone) {
   // and takes no axes for all of them.
   Shape ifEmpty = reduce(axes.empty() ? all : axes);
 
-  bool isEmpty = std::ranges::count(input, 0) != 0;
-  if (specified == ifEmpty ||
-      (!isEmpty && (toInts(input) || call.assume(kNoExtentIsZero))))
+  bool isEmpty = hasNoElements(input);
+  if (specified == ifEmpty)
+    return std::optional(specified);
+  bool cannotBeEmpty =
+      !isEmpty && (toInts(input) || call.assume(kNoExtentIsZero));
+  if (cannotBeEmpty)
     return std::optional(specified);
   if (isEmpty)
     call.dispute("the shape that an empty tensor reduces to");
@@ -102,8 +105,7 @@ absl::Status reduceRule(Call &call, const Reduction &reduction) {
   if (!given) {
     Value &result = call.result(call.in(0).type, std::nullopt);
     if (keepsAxes)
-      for (Dim &dim : result.shape.emplace(call.rank(0)))
-        dim = call.symbols.fresh();
+      result.shape = call.freshShape(call.rank(0));
     return absl::OkStatus();
   }
   ONNX_LET(axes, given->empty() && !emptyIsNone

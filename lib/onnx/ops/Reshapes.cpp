@@ -73,7 +73,7 @@ bool holdsAtZero(const Dim &wanted, const std::optional<Shape> &from,
 }
 
 absl::Status reshape(Call &call) {
-  bool allowsZero = call.intAttribute("allowzero").value_or(0) != 0;
+  bool allowsZero = call.flagAttribute("allowzero");
   ONNX_CHECK(call.expectRank(1, 1));
   std::optional<MaybeDims> wanted = call.elements(1);
   if (!wanted)
@@ -176,9 +176,7 @@ absl::Status flatten(Call &call) {
   }
   int64_t rank = call.rank(0);
   ONNX_LET(axis, given == rank ? rank : normalizeAxis(given, rank));
-  Ints axes = firstAxes(rank);
-  return regroup(call, {Ints(axes.begin(), axes.begin() + axis),
-                        Ints(axes.begin() + axis, axes.end())});
+  return regroup(call, {firstAxes(axis), axesBetween(axis, rank)});
 }
 
 } // namespace

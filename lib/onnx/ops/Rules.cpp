@@ -78,8 +78,9 @@ absl::Status applyRule(Call &call, const Rule &rule) {
   Node &node = call.node;
   node.isHeavy = rule.isHeavy;
   size_t count = node.inputs.size();
-  size_t required = std::max(rule.leastInputs,
-                             rule.mostInputs == Rule::kVariadic ? count : 0);
+  bool isVariadic = rule.mostInputs == Rule::kVariadic;
+  size_t required =
+      isVariadic ? std::max(rule.leastInputs, count) : rule.leastInputs;
   for (size_t i = 0; i < required; ++i)
     if (!call.has(i))
       return malformed("its input {} is missing", i);

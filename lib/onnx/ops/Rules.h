@@ -11,6 +11,8 @@ namespace pleat::onnx {
 inline constexpr const char *kLacksType =
     "Pleat does not evaluate this op on its element type";
 
+/// A rule is listed by its first four fields. So `{2, 3, 1, convolution}` takes
+/// two or three inputs, and needs the rank of the first.
 struct Rule {
   /// The types that its translations are right for. Each includes those before.
   enum class Takes : uint8_t { Ordinary, Small, Complex };
@@ -25,8 +27,8 @@ struct Rule {
   /// `changesType`.
   size_t rankedInputs;
   std::function<absl::Status(Call &)> apply;
-  /// It takes time and memory even on splats, and it is no arithmetic on
-  /// shapes.
+  /// Its cost counts even if its operands are splats, and the symbolic elements
+  /// of a shape are not followed through it.
   bool isHeavy = false;
   /// It gives no translations.
   bool isShapeOnly = false;

@@ -35,8 +35,8 @@ absl::Status sequenceConstruct(Call &call) {
 }
 
 /// The position that an input gives, from the front. It defaults to the
-/// greatest that is allowed. Nothing if the sequence or the
-/// position is not known, or if the node fails at run time.
+/// greatest that is allowed. Nothing if the sequence or the position is not
+/// known, or if the node fails at run time.
 std::optional<int64_t> positionIn(Call &call, size_t input, bool mayBeEnd) {
   if (!call.in(0).items)
     return std::nullopt;
@@ -168,12 +168,9 @@ absl::Status concatFromSequence(Call &call) {
     if (std::ranges::count(sources, item->source) == 0)
       sources.push_back(item->source);
   }
-  auto isEmpty = [](const Shape &piece) {
-    return std::ranges::count(piece, 0) != 0;
-  };
   auto isStatic = [](const Shape &piece) { return toInts(piece).has_value(); };
   absl::StatusOr<Shape> shape = call.symbols.concat(pieces, axis);
-  if (!shape.ok() || (std::ranges::any_of(pieces, isEmpty) &&
+  if (!shape.ok() || (std::ranges::any_of(pieces, hasNoElements) &&
                       !std::ranges::all_of(pieces, isStatic)))
     return absl::OkStatus();
   call.node.readsInstead = sources;

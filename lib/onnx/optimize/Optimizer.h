@@ -20,7 +20,8 @@ public:
   absl::StatusOr<std::vector<Scope *>> run();
 
 private:
-  /// The nodes that take the place of one. There may be none.
+  /// The nodes that take the place of one, which may be none at all. Nothing if
+  /// it stays.
   using Replacement = std::optional<std::vector<Node *>>;
 
   void enter(Scope &scope) override;
@@ -31,6 +32,7 @@ private:
   void revisit(Scope &scope);
   void placeNew(Node &node);
 
+  /// Tries all the ways below on the last node of its scope.
   Replacement simplify(Node &node);
   void shareConstant(Value &constant);
   Replacement shareNode(Node &node);

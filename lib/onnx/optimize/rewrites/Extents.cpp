@@ -68,11 +68,13 @@ Value *concatenateExtents(Site &site) {
     return nullptr;
   std::vector<Value *> pieces;
   for (const Dim &extent : *extents) {
-    pieces.push_back(extent.isKnown() ? site.addList({extent.constant})
-                                      : site.workspace.equals.findList(
-                                            *site.node.scope, {extent}));
-    if (!pieces.back())
+    Value *piece =
+        extent.isKnown()
+            ? site.addList({extent.constant})
+            : site.workspace.equals.findList(*site.node.scope, {extent});
+    if (!piece)
       return nullptr;
+    pieces.push_back(piece);
   }
   return site.add("Concat", pieces, {{"axis", int64_t{0}}});
 }

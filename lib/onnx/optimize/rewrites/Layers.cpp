@@ -71,9 +71,8 @@ bool isWorthFlattening(const Match &product) {
       !product.in(0).isConstant())
     return true;
   auto onlyReader = [](const Node *node) {
-    const Value *result = node ? node->outputs.front() : nullptr;
-    return result && result->hasOneReader() ? *result->readers.begin()
-                                            : nullptr;
+    const Value *result = node->outputs.front();
+    return result ? result->onlyReader() : nullptr;
   };
   auto sharesRows = [&](Node *reader) {
     if (!reader || reader == &product.node || !isRewritable(*reader) ||

@@ -173,19 +173,16 @@ double largestMagnitude(const Numbers &numbers) {
   return largest;
 }
 
-/// The least and the greatest normal number of a float type.
-std::pair<double, double> normalRangeOf(ElementType type) {
+double leastNormalOf(ElementType type) {
   if (type == ElementType::F16)
-    return {0x1p-14, 65504};
-  if (type == ElementType::F64)
-    return {DBL_MIN, DBL_MAX};
-  return {FLT_MIN, type == ElementType::BF16 ? 0x1.FEp127 : FLT_MAX};
+    return 0x1p-14;
+  return type == ElementType::F64 ? DBL_MIN : FLT_MIN;
 }
 
 /// Null if one of them is not finite in the type.
 Value *addNumbers(Site &site, const Numbers &numbers, const Ints &shape,
                   ElementType type) {
-  bool areFinite = largestMagnitude(numbers) <= normalRangeOf(type).second;
+  bool areFinite = largestMagnitude(numbers) <= largestFiniteOf(type);
   if (!areFinite)
     return nullptr;
   absl::StatusOr<Tensor> rounded =
@@ -258,15 +255,16 @@ bool traceToOriginal(Site &site, ScaledWeights &weights) {
 /// each has to, since its smallest numbers are not too small to matter.
 bool staysInRange(const ScaledWeights &weights) {
   ElementType type = weights.original->element();
-  auto [least, greatest] = normalRangeOf(type);
-  auto losesDigits = [least = least](double x) { return x != 0 && x < least; };
+  auto losesDigits = [&](double x) {
+    return x != 0 && x < leastNormalOf(type);
+  };
   Numbers products;
   for (size_t i = 0; i < weights.scales.size(); ++i)
     products.push_back(weights.magnitudes[i] * std::abs(weights.scales[i]));
   double largest = largestMagnitude(products);
   if (type == ElementType::F16 && std::ranges::any_of(products, losesDigits))
     return false;
-  return largest <= greatest && !losesDigits(largest);
+  return largest <= largestFiniteOf(type) && !losesDigits(largest);
 }
 
 /// The nodes that scale the weights are constant, and so fold. Null if the

@@ -215,8 +215,7 @@ std::optional<Match> nestedConcat(Match &outer, size_t piece) {
 
 /// Whether the node will itself become a part of the `Concat` that reads it.
 bool isNested(Site &site) {
-  const Value &result = site.output();
-  Node *reader = result.hasOneReader() ? *result.readers.begin() : nullptr;
+  Node *reader = site.output().onlyReader();
   if (!reader || !reader->is("Concat") || !isRewritable(*reader))
     return false;
   Match outer(*reader, site.workspace);

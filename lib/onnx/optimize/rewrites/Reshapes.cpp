@@ -218,7 +218,7 @@ std::optional<Ints> constantTarget(Site &site,
     }
   }
   int64_t inferredCount = std::ranges::count(target, -1);
-  if (inferredCount > 1 || std::ranges::count(to, 0) != 0)
+  if (inferredCount > 1 || hasNoElements(to))
     return std::nullopt;
   if (inferredCount == 1 && mayBeEmpty && !site.assume(kNoExtentIsZero))
     return std::nullopt;

@@ -40,9 +40,11 @@ public:
   /// The blocks that the entry of their region leads to, in order.
   std::vector<mlir::Block *> blocks;
 
+  /// Each makes the tasks of its argument wait for their turn.
   void add(mlir::Block *block);
   void add(mlir::Operation *op);
   [[nodiscard]] bool isEmpty() const { return waiting.empty(); }
+  /// The earliest task that waits.
   Task &take();
 
   /// Whether a jump from the end of one block to another goes round a loop.
@@ -56,7 +58,10 @@ private:
   size_t list(const Task &task);
   void wait(size_t task);
 
+  /// In program order. The members below hold positions in this list.
   std::vector<Task> tasks;
+  /// The `Arguments` task of each block, and its `ArgumentsAgain` if it has
+  /// one.
   llvm::DenseMap<mlir::Block *, size_t> firstTasks;
   llvm::DenseMap<mlir::Block *, size_t> laterTasks;
   llvm::DenseMap<mlir::Operation *, llvm::SmallVector<size_t, 2>> tasksOfOps;

@@ -174,9 +174,9 @@ private:
   static SourceFinding judge(Operation *op, RangeAnalysis &analysis) {
     OpRanges found = inferRanges(op, analysis.operandsOf(op));
     ElementType type = *elementTypeOf(op->getResult(0).getType());
-    if (isa<CastOp>(op) &&
-        isFloat(*elementTypeOf(op->getOperand(0).getType())) &&
-        overflowOf(op) != Overflow::Saturate)
+    bool castsFloat =
+        isa<CastOp>(op) && isFloat(*elementTypeOf(op->getOperand(0).getType()));
+    if (castsFloat && overflowOf(op) != Overflow::Saturate)
       return {
           op, Verdict::Unbounded,
           fmt::format("may overflow: nothing bounds a float that is cast to {}",
@@ -225,6 +225,7 @@ private:
   OverflowCheckOptions options;
   /// One for each op of the module, by its number.
   std::vector<SourceFinding> findings;
+  /// The ops of the copy for which `isSourcesOwn` has held.
   DenseSet<Operation *> sourcesOwn;
 };
 

@@ -45,6 +45,9 @@ std::optional<unsigned> operandChosenByRanges(OpKind kind,
   return std::nullopt;
 }
 
+/// Replaces each op of one function that is proved to give a constant or one of
+/// its operands, and decides each branch that can go only one way. A replaced
+/// op that can still fault is held by a `pleat.keep`.
 class RangeFolder {
 public:
   explicit RangeFolder(Operation *function)
@@ -145,11 +148,10 @@ private:
       return std::nullopt;
     // With symbols, min(n, n + 1) is n.
     Symbols elements = proofs.symbols.elementsOf(op->getResult(0));
-    for (unsigned i = 0; (kind == OpKind::Min || kind == OpKind::Max) && i < 2;
-         ++i)
-      if (!elements.empty() &&
-          elements == proofs.symbols.elementsOf(op->getOperand(i)))
-        return i;
+    if ((kind == OpKind::Min || kind == OpKind::Max) && !elements.empty())
+      for (unsigned i : {0, 1})
+        if (elements == proofs.symbols.elementsOf(op->getOperand(i)))
+          return i;
     return operandChosenByRanges(kind, operands);
   }
 
@@ -161,18 +163,19 @@ private:
         isa<TensorType>(x.getType()) != isa<TensorType>(result))
       return false;
     MaybeIndices large = proofs.symbols.extentsOf(x);
+    auto fits = [&](auto extents) {
+      auto [inner, outer] = extents;
+      return literalOf(inner) == 1 ||
+             proofs.symbols.checker().covers(outer, inner);
+    };
     return llvm::all_of(op->getOperands(), [&](Value other) {
       MaybeIndices small = proofs.symbols.extentsOf(other);
       if (other == x || (small && small->empty()))
         return true;
-      return small && large && small->size() <= large->size() &&
-             llvm::all_of(
-                 llvm::zip(llvm::reverse(*small), llvm::reverse(*large)),
-                 [&](auto extents) {
-                   auto [inner, outer] = extents;
-                   return literalOf(inner) == 1 ||
-                          proofs.symbols.checker().covers(outer, inner);
-                 });
+      if (!small || !large || small->size() > large->size())
+        return false;
+      return llvm::all_of(
+          llvm::zip(llvm::reverse(*small), llvm::reverse(*large)), fits);
     });
   }
 
@@ -231,6 +234,7 @@ private:
   Proofs proofs;
   OpBuilder builder{function->getContext()};
   FaultKeeper keeper{[this](Operation *op) { return proofs.canFault(op); }};
+  /// The results of the ops on constants that folding has left.
   DenseSet<Value> leftConstants;
   std::vector<Replacement> replacements;
   std::vector<std::pair<Operation *, Element>> decidedBranches;

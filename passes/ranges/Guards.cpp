@@ -19,6 +19,8 @@ namespace {
 /// These bound the work for one branch, and for one use of a value.
 constexpr size_t kMaxGuardsInScope = 32;
 constexpr int kMaxScopesSearched = 32;
+/// A bool is looked for behind this many casts and reshapes.
+constexpr int kMaxCopiesOfBool = 32;
 
 bool isOneInteger(Value value) {
   std::optional<ElementType> type = elementTypeOf(value.getType());
@@ -40,7 +42,7 @@ bool isBool(Value value) {
 
 /// The bool that an integer is a copy of, as 0 or 1. JAX branches on such.
 Value boolBehind(Value value) {
-  for (size_t left = kMaxGuardsInScope; value && !isBool(value); --left) {
+  for (int left = kMaxCopiesOfBool; value && !isBool(value); --left) {
     Operation *op = value.getDefiningOp();
     value = left > 0 && op && hasDefinition(op) ? sourceOfCopy(op) : nullptr;
   }
@@ -50,6 +52,7 @@ Value boolBehind(Value value) {
 /// Gathers the guards that follow from one condition.
 class ConditionReader {
 public:
+  /// Notes that `value` is `number`, and what follows for the values behind it.
   void addNumber(Value value, int64_t number) {
     if (!add({value, Interval::point(number)}))
       return;
@@ -135,7 +138,9 @@ SmallVector<Truth, 2> impliedBy(Truth truth) {
       (kind == Xor || kind == BitXor) && splatOf(b) == Element::of(true);
   if (kind == Not || kind == BitNot || flips)
     return {{a, !truth.holds}};
-  if (truth.holds ? kind == And || kind == BitAnd : kind == Or || kind == BitOr)
+  bool isAnd = kind == And || kind == BitAnd;
+  bool isOr = kind == Or || kind == BitOr;
+  if (truth.holds ? isAnd : isOr)
     return {{a, truth.holds}, {b, truth.holds}};
   return {};
 }

@@ -10,8 +10,7 @@ using namespace mlir;
 namespace pleat {
 namespace {
 
-/// The most ops between what a loop carries and what it passes on, for a
-/// stride.
+/// A stride is looked for through this many ops of a loop's body.
 constexpr int kMaxOpsInStride = 32;
 
 /// How many numbers of `range` there may be, if they lie `step` or more apart.
@@ -139,7 +138,9 @@ std::optional<Stride> RangeFlow::addedBetween(Value current, Value next,
     return addedByRegions(current, cast<OpResult>(next), opsLeft);
   if (overflowOf(op) == Overflow::Saturate)
     return std::nullopt;
-  for (unsigned position = 0; position < (isa<AddOp>(op) ? 2 : 1); ++position) {
+  // `current` may be behind either term of a sum, but not what is subtracted.
+  unsigned candidates = isa<AddOp>(op) ? 2 : 1;
+  for (unsigned position = 0; position < candidates; ++position) {
     std::optional<Stride> before =
         addedBetween(current, op->getOperand(position), opsLeft);
     if (!before)

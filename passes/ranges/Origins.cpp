@@ -153,6 +153,9 @@ private:
   DenseMap<Value, std::unique_ptr<ValueRanges>> found;
 };
 
+/// Writes the notes under one op that may overflow. It finds the inputs that
+/// the op depends on, and bisects each for the part of its range in which the
+/// op is safe, as in "it is safe while this argument is at most 46340".
 class OverflowExplainer {
 public:
   OverflowExplainer(Operation *op, RangeAnalysis &analysis)
@@ -249,13 +252,14 @@ private:
     Reevaluation asItIs(analysis);
     Interval exact = asItIs.exactValuesOf(op);
     std::vector<Input> inputs;
+    auto matters = [&](const Input &input) {
+      return exactValuesWith(input, Interval::point(input.range.low)) !=
+                 exact ||
+             exactValuesWith(input, Interval::point(input.range.high)) != exact;
+    };
     for (Value source : asItIs.sources)
       for (const Input &input : inputsOf(source))
-        if (inputs.size() < kMaxInputsTried &&
-            (exactValuesWith(input, Interval::point(input.range.low)) !=
-                 exact ||
-             exactValuesWith(input, Interval::point(input.range.high)) !=
-                 exact))
+        if (inputs.size() < kMaxInputsTried && matters(input))
           inputs.push_back(input);
     return inputs;
   }
@@ -332,6 +336,7 @@ private:
 
   Operation *op;
   RangeAnalysis &analysis;
+  /// The values that the op's type holds.
   Interval room;
 };
 

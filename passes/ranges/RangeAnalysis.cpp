@@ -43,6 +43,8 @@ public:
   bool isWidened = false;
 };
 
+/// Solves the equations of `RangeFlow`. MLIR's solver holds the lattices and
+/// tracks what depends on what, and the `Agenda` chooses what to work out next.
 class RangeDataFlow final : public DataFlowAnalysis, public RangeFlow {
 public:
   MLIR_DEFINE_EXPLICIT_INTERNAL_INLINE_TYPE_ID(RangeDataFlow)
@@ -157,9 +159,12 @@ private:
     } else if (std::optional<Choice> choice = choiceOf(op);
                choice && !givesUp()) {
       Interval selector = at(choice->selector, guards.scopeOf(op)).elements;
-      for (unsigned way : choice->targetsFor(selector))
-        op->getNumRegions() != 0 ? enter(op->getRegion(way))
-                                 : jumpTo(op->getSuccessor(way));
+      for (unsigned way : choice->targetsFor(selector)) {
+        if (op->getNumRegions() != 0)
+          enter(op->getRegion(way));
+        else
+          jumpTo(op->getSuccessor(way));
+      }
     } else {
       for (Region &region : op->getRegions())
         enter(region);
@@ -188,6 +193,7 @@ private:
       return set(value, known->second);
     }
 
+    // What comes from before a loop, and what comes back from its last trip.
     std::optional<ValueRanges> entering;
     std::optional<ValueRanges> returning;
     for (const Inflow &inflow : inflowsOf(value)) {
@@ -236,8 +242,10 @@ private:
 
   DataFlowSolver &solver;
   Agenda agenda;
-  /// It stands for no place in the regions.
+  /// A point outside the regions. The solver visits it to have the next task
+  /// done.
   ProgramPoint *turn;
+  /// The one that is being done.
   const Agenda::Task *task = nullptr;
   DenseSet<Block *> givenUp;
   DenseMap<Attribute, ValueRanges> constants;

@@ -50,6 +50,7 @@ Value exact(Value value) {
   return value;
 }
 
+/// Makes the operand have this type, with a cast only if it needs one.
 void setOperand(OpOperand &use, Type type) {
   Value value = exact(use.get());
   if (value.getType() != type) {
@@ -59,6 +60,7 @@ void setOperand(OpOperand &use, Type type) {
   use.set(value);
 }
 
+/// Gives `value` a more exact type, which its users do not see yet.
 void refine(Value value, Type type) {
   Type old = value.getType();
   if (old == type)
@@ -100,6 +102,9 @@ DenseSet<StringAttr> namesOutsideCalls(ModuleOp root) {
   return names;
 }
 
+/// Infers the shapes of one module, in program order. A call with more exact
+/// arguments gets a copy of its callee for those types. A loop is tried out on
+/// copies until the types that it carries have settled.
 class ShapeInference {
 public:
   ShapeInference(ModuleOp module, const FoldOptions &options,
@@ -208,12 +213,16 @@ private:
       bool isBranch = isa<scf::IfOp>(op) ||
                       (followsAllOfScf && isa<scf::IndexSwitchOp>(op));
       if (isBranch && op->getNumResults() != 0)
-        refineAll(op->getResults(),
-                  unify(llvm::map_to_vector(op->getRegions(), [](Region &way) {
-                    return way.front().getTerminator();
-                  })));
+        inferBranchResults(op);
     }
     arithmetic.tryFold(op);
+  }
+
+  static void inferBranchResults(Operation *branch) {
+    SmallVector<Operation *> yields;
+    for (Region &way : branch->getRegions())
+      yields.push_back(way.front().getTerminator());
+    refineAll(branch->getResults(), unify(yields));
   }
 
   /// A cast that asserts some extents also keeps those that were known.
@@ -348,8 +357,9 @@ private:
       copy->erase();
       for (auto [wider, assumed] : llvm::zip(next, types))
         wider = joinTypes(wider, assumed);
-      if (std::exchange(types, next) == next)
+      if (next == types)
         break;
+      types = next;
     }
     return types;
   }
@@ -380,8 +390,10 @@ private:
     DenseMap<StringAttr, StringAttr> renamed;
     for (auto [from, to] : names)
       if (auto clone = left.lookup<func::FuncOp>(from);
-          clone && !left.lookup(to))
-        clone.setName(renamed[from] = to);
+          clone && !left.lookup(to)) {
+        clone.setName(to);
+        renamed[from] = to;
+      }
     module.walk([&](func::CallOp call) {
       if (StringAttr name = renamed.lookup(call.getCalleeAttr().getAttr());
           name && seesModule(call))
@@ -393,18 +405,25 @@ private:
   SymbolTable symbols;
   Reporter reporter;
   const DenseSet<StringAttr> &fixedNames;
-  /// A mismatch that shows only through an `scf.while` or an `scf.index_switch`
-  /// must not reject a program, which has always compiled.
+  /// Whether shapes flow through `scf.while` and `scf.index_switch` too. They
+  /// do not where a fault is an error: for compatibility, a mismatch that shows
+  /// only through those must not reject a program.
   bool followsAllOfScf;
   SmallVector<std::pair<Operation *, absl::Status>> faults;
   /// Those among them that only symbols show, which reject no program either.
   DenseSet<Operation *> faultsOfSymbols;
+  /// How many copies of loops are being tried out. Faults in them do not count.
   int trials = 0;
 
+  /// The functions that are being inferred, outermost first, as their
+  /// originals.
   SmallVector<Operation *> active;
   DenseSet<Operation *> inferred;
+  /// The functions that have been cloned, and so may end up without a caller.
   DenseSet<Operation *> replaced;
+  /// The original of each clone.
   DenseMap<Operation *, Operation *> origins;
+  /// By the function that was cloned and the types of the arguments.
   DenseMap<std::pair<Operation *, Type>, func::FuncOp> clones;
   llvm::MapVector<func::FuncOp, func::FuncOp> firstClones;
 };

@@ -20,6 +20,7 @@ public:
   SmallValues values{SmallValues::Extents::Symbolic};
 
 private:
+  /// The values that are computed from a shape.
   llvm::DenseSet<mlir::Value> derived;
   FaultKeeper keeper;
 };

@@ -11,11 +11,13 @@ namespace {
 /// they come in the order of its axes, so that a weight keeps its layout.
 SmallVector<unsigned> loopsOf(ArrayRef<Table> tables) {
   SmallVector<unsigned> loops;
-  for (unsigned loop : llvm::seq(tables.front().map.getNumDims()))
-    if (llvm::any_of(tables, [&](const Table &table) {
-          return table.map.isFunctionOfDim(loop);
-        }))
+  for (unsigned loop : llvm::seq(tables.front().map.getNumDims())) {
+    auto usesLoop = [&](const Table &table) {
+      return table.map.isFunctionOfDim(loop);
+    };
+    if (llvm::any_of(tables, usesLoop))
       loops.push_back(loop);
+  }
   const Table *model = llvm::find_if(tables, [&](const Table &table) {
     return table.map.isProjectedPermutation() &&
            table.shape.size() == loops.size();
@@ -80,7 +82,8 @@ std::optional<TableOp> Nest::countAlong(unsigned loop) const {
   return TableOp{{{trips[loop]}, AffineMap::get(trips.size(), 0, counter)}, {}};
 }
 
-/// It knows a loop, `0`, `i + k`, `i floordiv 32` and `i mod 32`.
+/// Whether `index` is sure to reach each position of an axis. It knows the
+/// forms `i`, `0`, `i + k`, `i floordiv 32` and `i mod 32`.
 bool Nest::fillsAxis(AffineExpr index, int64_t extent) const {
   auto binary = dyn_cast<AffineBinaryOpExpr>(index);
   if (!binary)

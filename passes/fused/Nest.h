@@ -22,6 +22,8 @@ struct TableOp {
   llvm::SmallVector<mlir::AffineMap> reads;
 };
 
+/// How often each loop of one `linalg.generic` runs, and the tables that follow
+/// from that.
 class Nest {
 public:
   /// `shapes` has one for each operand. It gives nothing if the body never
@@ -44,6 +46,7 @@ public:
   OrderOfSums sums;
 
 private:
+  /// Returns false if the operand is empty, or disagrees with an earlier one.
   bool learnTrips(mlir::AffineMap map, ShapeRef shape);
   [[nodiscard]] bool fillsAxis(mlir::AffineExpr index, int64_t extent) const;
 

@@ -120,7 +120,7 @@ void forEachNameInText(OpaqueAttr attribute,
 
 const GlobalSpelling *spellingOfGlobal(Operation *op) {
   for (const GlobalSpelling &spelling : kSpellings)
-    if (op->getName().getStringRef() == spelling.global)
+    if (hasName(op, spelling.global))
       return &spelling;
   return nullptr;
 }

@@ -50,8 +50,10 @@ Operation *GlobalWriter::createGlobal(Operation *table, Location location,
 
   Block::iterator place = table->getRegion(0).front().begin();
   if (source->getParentOp() == table) {
-    Operation *&last = lastMade.try_emplace(source, source).first->second;
-    place = std::next(std::exchange(last, global)->getIterator());
+    // It follows its source, and the globals that were made from that before.
+    Operation *last = lastMade.lookup_or(source, source);
+    place = std::next(last->getIterator());
+    lastMade[source] = global;
   }
   symbols.getSymbolTable(table).insert(global, place);
   return global;

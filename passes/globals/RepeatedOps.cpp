@@ -54,6 +54,8 @@ bool computeTheSame(const OpOnConstants &first, const OpOnConstants &second) {
   for (auto [one, other] : llvm::zip_equal(first.inputs, second.inputs))
     counterparts[one] = other;
   DenseSet<Value> readBySecond(second.inputs.begin(), second.inputs.end());
+  // A value without a counterpart is an operand that is read only for its
+  // shape.
   auto correspond = [&](Value one, Value other) {
     if (counterparts.contains(one))
       return success(counterparts.lookup(one) == other);

@@ -64,7 +64,7 @@ int64_t Buffers::unwrittenIn(Value value) {
   return isUndefined(value) ? countOf(value) : partlyWritten.lookup(value);
 }
 
-/// It takes no two insertions to overlap, and so may count too few.
+/// It assumes that no two insertions overlap, and so may count too few.
 int64_t Buffers::countUnwritten(OpResult result) {
   Operation *op = result.getOwner();
   if (op->getNumOperands() == 0 || !onlyMovesElements(op))

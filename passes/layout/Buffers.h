@@ -20,8 +20,11 @@ private:
   [[nodiscard]] bool isUndefined(mlir::Value value) const;
   [[nodiscard]] bool onlyMovesUndefined(mlir::Operation *op) const;
   [[nodiscard]] bool isWrittenAtRunTime(mlir::Value value) const;
+  /// The number of its elements, or 0 if that is not known.
   int64_t countOf(mlir::Value value);
+  /// How many elements of an earlier result are undefined.
   int64_t unwrittenIn(mlir::Value value);
+  /// Works that out for a new result, from its operands.
   int64_t countUnwritten(mlir::OpResult result);
 
   ConstantAnalysis &analysis;

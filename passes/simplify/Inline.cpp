@@ -78,11 +78,14 @@ private:
     });
   }
 
+  /// For a function that stays. The calls in it are inlined there.
   void enter(func::FuncOp function) {
     if (entered.insert(function).second)
       addCalls(function, &paths.emplace_back(Path{function, nullptr}));
   }
 
+  /// A callee that suits is charged to the budget, even if it then does not
+  /// fit.
   bool canInline(func::FuncOp callee, const Path *path) {
     if (!callee.isPrivate() || callee.getNoInline() ||
         entered.contains(callee) || !callee.getBody().hasOneBlock() ||
@@ -91,7 +94,8 @@ private:
     for (; path; path = path->outer)
       if (path->function == callee)
         return false;
-    return (budget -= countOps(callee)) >= 0;
+    budget -= countOps(callee);
+    return budget >= 0;
   }
 
   void inlineCall(func::CallOp call, func::FuncOp callee, const Path *outer) {
@@ -124,6 +128,7 @@ private:
   std::deque<std::pair<func::CallOp, const Path *>> agenda;
   DenseSet<Operation *> entered;
   DenseSet<Operation *> inlined;
+  /// Temporary uses of the operands and the results of each inlined call.
   SmallVector<KeepOp> marks;
 };
 

@@ -41,15 +41,20 @@ public:
   void run(ModuleOp module) {
     module.walk([&](ElementwiseOp op) { addLink(op); });
     for (auto &[value, table] : tables)
-      if (!table.faults && table.cost > kLookupCost &&
-          llvm::any_of(value.getUsers(), [&](Operation *user) {
-            return !isa<ElementwiseOp>(user) ||
-                   !tables.contains(user->getResult(0));
-          }))
+      if (!table.faults && table.cost > kLookupCost && endsChain(value))
         replace(value, table);
   }
 
 private:
+  /// Whether some user of `value` has no table of its own.
+  bool endsChain(Value value) {
+    return llvm::any_of(value.getUsers(), [&](Operation *user) {
+      return !isa<ElementwiseOp>(user) || !tables.contains(user->getResult(0));
+    });
+  }
+
+  /// An 8-bit tensor that has no table starts a chain, with that of the
+  /// identity.
   std::optional<Table> tableOf(Value value) {
     if (auto *known = tables.find(value);
         known != tables.end() && !known->second.faults)
@@ -62,6 +67,8 @@ private:
     return identity;
   }
 
+  /// Gives `op` a table, if its operands are splats and functions of one
+  /// tensor.
   void addLink(Operation *op) {
     Table link;
     SmallVector<std::string, kMaxArity> operands;
@@ -78,24 +85,22 @@ private:
       operands.push_back(std::move(table->entries));
     }
     Value result = op->getResult(0);
+    auto keepsShape = [&](Value operand) {
+      return !splatOf(operand) || fitsInside(operand, link.source);
+    };
     if (!link.source ||
         shapeOf(result.getType()) != shapeOf(link.source.getType()) ||
-        !llvm::all_of(op->getOperands(), [&](Value operand) {
-          return !splatOf(operand) || fitsInside(operand, link.source);
-        }))
+        !llvm::all_of(op->getOperands(), keepsShape))
       return;
 
     TypedOp typed = typedOpOf(op);
     link.cost += factsOf(op).cost * std::max(byteWidth(typed.result),
                                              byteWidth(typed.operands[0]));
     link.entries.resize(kEntries * byteWidth(typed.result));
-    link.faults = evaluateArrays(
-        typed,
-        llvm::map_to_vector(operands,
-                            [](const std::string &bytes) -> const void * {
-                              return bytes.data();
-                            }),
-        link.entries.data(), kEntries);
+    SmallVector<const void *, kMaxArity> arrays;
+    for (const std::string &bytes : operands)
+      arrays.push_back(bytes.data());
+    link.faults = evaluateArrays(typed, arrays, link.entries.data(), kEntries);
     tables[result] = std::move(link);
   }
 

@@ -76,7 +76,8 @@ absl::Status slice(Call &call) {
   };
   std::optional<MaybeDims> starts = read("starts", 1);
   std::optional<MaybeDims> stops = read("ends", 2);
-  std::optional<MaybeDims> steps = read("steps", 4);
+  // Unlike the others, the steps have never been an attribute.
+  std::optional<MaybeDims> steps = call.has(4) ? call.elements(4) : MaybeDims();
   std::optional<Ints> givenAxes = call.listArgument("axes", 3);
   Shape shape = call.shape(0);
   if (!starts || !stops || !steps || !givenAxes) {

@@ -37,6 +37,9 @@ absl::Status constantOfShape(Call &call) {
       given ? call.load(*given) : Tensor::splat(Scalar::of(0.0F));
   if (given && countOf(Ints(given->dims().begin(), given->dims().end())) != 1)
     return malformed("its value should have one element");
+  // A type that Pleat lacks has a message of its own.
+  if (!value && toElementType(given->data_type()))
+    call.leave("Pleat cannot read its value");
   ONNX_LET(shape, call.shapeOperand(0));
   call.result(given ? given->data_type() : toDataType(F32), shape,
               [=](Emitter &e) {

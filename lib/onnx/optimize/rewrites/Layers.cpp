@@ -71,7 +71,8 @@ bool isWorthFlattening(const Match &product) {
       !product.in(0).isConstant())
     return true;
   auto onlyReader = [](const Node *node) {
-    const Value *result = node->outputs.front();
+    const Value *result =
+        node->outputs.empty() ? nullptr : node->outputs.front();
     return result ? result->onlyReader() : nullptr;
   };
   auto sharesRows = [&](Node *reader) {

@@ -13,6 +13,9 @@
 namespace pleat {
 namespace dispatch {
 
+// A function template cannot be a template argument. So each formula is wrapped
+// in a type, whose `apply` calls it.
+
 template <OpKind Kind>
 struct Formula;
 
@@ -26,6 +29,7 @@ struct Formula;
   };
 #include "pleat/Ops.def"
 
+/// Applies an overflow mode to a formula that gives an `Unfitted`.
 template <class Unchecked, Overflow Mode>
 struct Fitted {
   template <class M, class... N>
@@ -101,6 +105,11 @@ using NativeResult =
     decltype(F::apply(std::declval<NativeMachine<RarePaths::Flag, true> &>(),
                       std::declval<Num<Native, T>>()...));
 
+// The functions below turn what a step says at run time into template
+// arguments. Each instantiates only the combinations that a recipe can ask for,
+// and gives an empty result for any other.
+
+/// Only a formula that can overflow is instantiated for each mode.
 template <class Client, class F, class... T>
 typename Client::Result withMode(Overflow mode) {
   if constexpr (requires(NativeResult<F, T...> x) { x.overflowed; }) {

@@ -12,6 +12,7 @@
 
 namespace pleat {
 
+/// The domain in which a number is a C++ value, and a primitive computes.
 struct Native {
   template <class T>
   using Rep = T;

@@ -55,6 +55,8 @@ enum class Primitive : uint8_t {
   Bitcast,
 };
 
+/// A number of the C++ type `T` in the domain `D`. The domain says how it is
+/// held, as its `Rep`, and what a primitive does with it.
 template <class D, class T>
 struct Num {
   using Domain = D;

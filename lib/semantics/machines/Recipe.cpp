@@ -6,6 +6,13 @@ namespace pleat {
 
 using enum ElementType;
 
+/// Appends the steps of one op to its recipe. An `add` of an `f16` and an `i8`
+/// becomes:
+///
+///   a = cast operand 0 to f32
+///   b = cast operand 1 to f16, and then to f32
+///   c = add a, b
+///   cast c to f16
 class RecipeWriter {
 public:
   RecipeWriter(Recipe &recipe, const TypedOp &op) : recipe(recipe), op(op) {}
@@ -15,6 +22,7 @@ public:
     for (uint8_t i = 0; i < kMaxArity; ++i)
       in[i] = {i, op.operands[i]};
     writeSteps(in);
+    // This is the step of a `bitcast`, and of a cast that changes nothing.
     if (recipe.size == 0)
       step(OpKind::Bitcast, op.result, in);
   }
@@ -51,7 +59,7 @@ private:
   }
 
   /// Converts `x` to a type from which one step gives the small type `to`.
-  Slot approach(Slot x, ElementType to, Overflow overflow) {
+  Slot prepareForSmall(Slot x, ElementType to, Overflow overflow) {
     if (!isFloat(to))
       return cast(x, computeType(isFloat(x.type) ? x.type : to), overflow);
     bool fitsF32 = x.type == F32 || byteWidth(x.type) < 4;
@@ -66,7 +74,7 @@ private:
     if (isSmall(x.type))
       return cast(step(OpKind::Cast, computeType(x.type), {x}), to, overflow);
     if (isSmall(to))
-      x = approach(x, to, overflow);
+      x = prepareForSmall(x, to, overflow);
     return step(OpKind::Cast, to, {x}, overflow);
   }
 

@@ -8,6 +8,7 @@
 namespace pleat {
 namespace {
 
+/// The client of `findFormula` that runs a formula on symbols.
 struct Tracing {
   using Result = Symbol (*)(TracedMachine &, const Symbol *);
 

@@ -48,6 +48,8 @@ public:
                       std::span<const Symbol> operands) = 0;
 };
 
+/// The domain in which a number is a `Symbol`. A primitive on literals is
+/// computed at once, and any other goes to the tracer of an operand.
 struct Traced {
   template <class T>
   using Rep = Symbol;
@@ -88,9 +90,10 @@ public:
       : tracer(tracer), rarePaths(rarePaths) {}
 
   absl::InlinedVector<Condition, 2> faults;
-  /// It gathers no others, as the operands are known not to have them.
+  /// The kinds that it gathers. The operands are known to rule out the rest.
   FaultSet possibleFaults = FaultSet::all();
-  /// Under `RarePaths::Flag`: whether the result is wrong for want of one.
+  /// Under `RarePaths::Flag`: whether the result is wrong, because it needed a
+  /// rare path.
   Bool needsCare = false;
 
   static bool isNever(Bool condition) {

@@ -27,10 +27,10 @@ struct Bound {
     return {kFar, bitWidth(ElementType::I64)};
   }
 
-  /// Whether it stands where it does only because nothing bounds an input that
-  /// is at least as wide as `type`. Such a bound is as true as any, but that it
-  /// lies outside `type` tells a user nothing. The limits of an `i8` do tell
-  /// something of what an `i32` op does with it.
+  /// Whether it comes only from the limit of an input's type, which is at least
+  /// as wide as `type`. Such a bound is true, but not worth a warning: any sum
+  /// of two unbounded `i32` may overflow an `i32`. The limits of an `i8` input,
+  /// however, do say something of an `i32` op.
   [[nodiscard]] bool isOpenFor(ElementType type) const {
     return openWidth >= bitWidth(type);
   }
@@ -42,7 +42,7 @@ struct Bound {
   friend auto operator<=>(Bound a, Bound b) { return a.value <=> b.value; }
 
   Number value;
-  /// The bits of the widest type whose mere limit it comes from, or 0.
+  /// If it comes only from the limits of types: the bits of the widest. Else 0.
   int64_t openWidth;
 };
 

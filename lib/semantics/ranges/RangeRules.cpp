@@ -15,7 +15,8 @@ constexpr Interval kNonNegatives = {0, Bound::kFar};
 Bound floorQuotient(Bound a, Bound b) {
   bool roundsUp = a.value % b.value != 0 && (a < 0) != (b < 0);
   Bound::Number quotient = a.value / b.value - (roundsUp ? 1 : 0);
-  // No divisor moves a quotient past 0, so an open one tells no less.
+  // Even an unbounded divisor keeps the quotient between 0 and ±a. So it is
+  // open only if `a` is.
   return {quotient, a.openWidth};
 }
 
@@ -278,8 +279,8 @@ RangeOutcome fitRange(const Interval &exact, ElementType type, Overflow mode) {
     Bound turns = floorQuotient(exact.low - room.low.value, period);
     Interval moved = exact - Interval::point(turns * period);
     bool isFar = magnitudes(exact).high >= Bound::kFar / 2;
-    // Otherwise nothing bounds the result. Its overflow is no news to its
-    // users.
+    // Otherwise the result may be anything. Its ends are open, like those of an
+    // unbounded input, so that the ops after it are not blamed.
     room.setOpenWidth(bitWidth(type));
     bool neverGivesZero = !exact.contains(0) && magnitudes(exact).high < period;
     Interval anywhere =

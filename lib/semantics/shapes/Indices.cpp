@@ -87,6 +87,13 @@ Condition isEmpty(const Indices &extents) {
   return empty;
 }
 
+Condition shapesDiffer(const Indices &a, const Indices &b) {
+  Condition differs = false;
+  for (size_t axis = 0; axis < a.size(); ++axis)
+    differs = differs | (a[axis] != b[axis]);
+  return differs;
+}
+
 Count countOf(const Indices &extents) {
   Index count = 1;
   Condition wrapped = false;

@@ -67,6 +67,9 @@ Index productOf(const Indices &extents);
 Indices indexAt(Index position, const Indices &extents);
 Condition isEmpty(const Indices &extents);
 
+/// Whether two shapes of one rank differ on some axis.
+Condition shapesDiffer(const Indices &a, const Indices &b);
+
 struct Count {
   Index value;
   /// Past the limit of `elementCount`; `value` is then meaningless.

@@ -76,8 +76,8 @@ public:
   /// Notes that two extents are equal from here on, unless something has
   /// faulted. It ignores a literal.
   void noteEqual(const Index &a, const Index &b);
-  /// For the end of a branch or a loop's body, past which a check in it tells
-  /// nothing.
+  /// A check in a branch or in a loop's body tells nothing of the code after
+  /// it. So take the count on entering one, and forget the rest on leaving it.
   [[nodiscard]] size_t equalityCount() const { return merged.size(); }
   void forgetEqualitiesAfter(size_t count);
 

@@ -48,9 +48,7 @@ absl::StatusOr<MaybeIndices> meetResult(ShapeChecker &checker,
 
 void checkEqualShapes(ShapeChecker &checker, const Indices &found,
                       const Indices &declared) {
-  Condition differs = false;
-  for (size_t axis = 0; axis < found.size(); ++axis)
-    differs = differs | (found[axis] != declared[axis]);
+  Condition differs = shapesDiffer(found, declared);
   checker.check(differs, FaultKind::ShapeMismatch, [&](Holes &holes) {
     return wording::notAsDeclared(holes.list(found), holes.list(declared));
   });

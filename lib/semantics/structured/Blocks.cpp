@@ -57,9 +57,7 @@ public:
     const Operand &scales = op.operands[0];
     Indices split;
     IndexMap toSplit;
-    IndexMap sameAxes;
     for (int64_t axis = 0; axis < rank(); ++axis) {
-      sameAxes.push_back({axis});
       toSplit.push_back({std::ssize(split)});
       split.push_back((*scales.shape)[axis]);
       if (blocks[axis] != 1)
@@ -68,7 +66,7 @@ public:
     TensorId repeated = op.machine.remap(scales.tensor, split, toSplit);
     TensorId whole =
         op.machine.reshape(repeated, wholeBlocks(*scales.shape, op.shape));
-    return op.machine.remap(whole, op.shape, sameAxes);
+    return op.machine.remap(whole, op.shape, identityMap(rank()));
   }
 
 private:

@@ -121,9 +121,7 @@ public:
           FaultKind::ShapeMismatch,
           wording::updatesDiffer(wording::list(toShape(*updates)),
                                  wording::list(toShape(*slices))));
-    Condition differs = false;
-    for (size_t axis = 0; axis < slices->size(); ++axis)
-      differs = differs | ((*slices)[axis] != (*updates)[axis]);
+    Condition differs = shapesDiffer(*slices, *updates);
     checker.check(differs, FaultKind::ShapeMismatch, [&](Holes &holes) {
       return wording::updatesDiffer(holes.list(*updates), holes.list(*slices));
     });

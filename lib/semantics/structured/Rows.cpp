@@ -9,10 +9,11 @@ namespace {
 
 using Kind = RowOp::Kind;
 
+/// The one definition of all these ops. They differ only in their `RowOp`.
 class AlongAxes final : public StructuredOp {
 public:
-  /// The axes of `written` are as the op has them. `refusal` is what its type
-  /// rule has against it, if anything.
+  /// The axes of `written` may be negative, and in any order. `refusal` is the
+  /// error that its type rule is to give, if any.
   AlongAxes(RowOp written, bool keepsAxes, absl::Status refusal = {})
       : written(std::move(written)), keepsAxes(keepsAxes),
         refusal(std::move(refusal)) {}

@@ -64,9 +64,7 @@ public:
 
   [[nodiscard]] TensorId apply(const Application &op) const override {
     const Operand &x = op.operands[0];
-    IndexMap map;
-    for (int64_t axis = 0; axis < x.rank(); ++axis)
-      map.push_back({axis});
+    IndexMap map = identityMap(x.rank());
     // Every list is known by now.
     auto axes = readAxes(op.operands, [] { return Index(0); });
     for (const auto &[axis, start, stop, step] : *axes) {
@@ -123,8 +121,10 @@ private:
     }
 
     int64_t rank = operands[0].rank();
+    // Operands of unknown length are taken to have an entry for each axis.
+    size_t axisCount = count.value_or(bounds.empty() ? 0 : rank);
     absl::InlinedVector<SliceAxis, 2> axes;
-    for (size_t i = 0; i < count.value_or(bounds.empty() ? 0 : rank); ++i) {
+    for (size_t i = 0; i < axisCount; ++i) {
       auto entry = [&](List list, int64_t fallback) {
         if (lists[list])
           return (*lists[list])[i];

@@ -45,6 +45,13 @@ absl::StatusOr<MaybeIndices> resultShapeOf(const OpDefinition &op,
   return meetResult(checker, std::move(found), declared);
 }
 
+IndexMap identityMap(int64_t rank) {
+  IndexMap map;
+  for (int64_t axis = 0; axis < rank; ++axis)
+    map.push_back({axis});
+  return map;
+}
+
 IndexMap broadcastMap(const ShapeChecker &checker, const Indices &from,
                       const Indices &to) {
   IndexMap map;

@@ -1,8 +1,9 @@
 // The one definition of an op that is not elementwise.
 //
-// It has four parts: a type rule, a shape rule, its faults and its meaning.
-// Every part is pure virtual, so an op that lacks one does not compile. The
-// verifier, the folder and the lowering know no such op by name.
+// It has five parts: the roles of its operands, a type rule, a shape rule, its
+// faults and its meaning. Every part is pure virtual, so an op that lacks one
+// does not compile. The verifier, the folder and the lowering know no such op
+// by name.
 #ifndef PLEAT_SEMANTICS_STRUCTURED_STRUCTUREDOP_H
 #define PLEAT_SEMANTICS_STRUCTURED_STRUCTUREDOP_H
 
@@ -84,8 +85,8 @@ struct Placement {
 };
 
 /// The few steps that meanings are made of, as formulas are of primitives. The
-/// folder builds a graph from them, the lowering emits loops, and shape
-/// inference follows single elements through them.
+/// folder builds a graph from them, the lowerings emit loops or `linalg` ops,
+/// and the analyses follow single elements or ranges through them.
 class TensorMachine {
 public:
   /// Reads `x` through an index map.
@@ -205,6 +206,9 @@ absl::StatusOr<MaybeIndices> resultShapeOf(const OpDefinition &op,
                                            ShapeChecker &checker,
                                            Operands operands,
                                            const MaybeShape &declared);
+
+/// The index map that reads each axis along the same axis of the result.
+IndexMap identityMap(int64_t rank);
 
 /// The index map that broadcasts `from` to `to`, which it is known to fit.
 IndexMap broadcastMap(const ShapeChecker &checker, const Indices &from,

@@ -160,10 +160,9 @@ public:
   }
 
   [[nodiscard]] TensorId apply(const Application &op) const override {
-    IndexMap sameAxes;
-    for (int64_t axis = 0; axis < std::ssize(op.shape); ++axis)
-      sameAxes.push_back({axis});
-    return op.machine.remap(op.operands[0].tensor, op.shape, sameAxes);
+    const Operand &x = op.operands[0];
+    return op.machine.remap(x.tensor, op.shape,
+                            identityMap(std::ssize(op.shape)));
   }
 
 private:

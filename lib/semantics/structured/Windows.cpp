@@ -72,9 +72,7 @@ public:
 
   [[nodiscard]] TensorId apply(const Application &op) const override {
     const Operand &x = op.operands[0];
-    IndexMap map;
-    for (int64_t axis = 0; axis < x.rank(); ++axis)
-      map.push_back({axis});
+    IndexMap map = identityMap(x.rank());
     Shape axes = *resolveAxes(written.axes, x.rank());
     for (int64_t i = 0; i < std::ssize(axes); ++i) {
       map[axes[i]].step = stepAt(written.strides, i);

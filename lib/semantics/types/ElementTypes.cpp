@@ -18,6 +18,7 @@ std::optional<ElementType> commonType(ElementType a, ElementType b) {
   if (isSigned(a) == isSigned(b))
     return bitWidth(a) > bitWidth(b) ? a : b;
 
+  // One is signed, and from here on that is `a`.
   if (isSigned(b))
     std::swap(a, b);
   using enum ElementType;

@@ -37,11 +37,15 @@ TypeSet typesOf(const TypeConstraint &constraint) {
   return set;
 }
 
+/// The types that each input and output may have. Two lists that say the same
+/// in other ways give equal maps.
 auto normalized(const std::vector<TypeConstraint> &constraints) {
   std::map<std::pair<TypeConstraint::On, size_t>, TypeSet> sets;
-  for (const TypeConstraint &constraint : constraints)
-    sets.try_emplace({constraint.on, constraint.index}, kAllTypes)
-        .first->second &= typesOf(constraint);
+  for (const TypeConstraint &constraint : constraints) {
+    auto [entry, isNew] =
+        sets.try_emplace({constraint.on, constraint.index}, kAllTypes);
+    entry->second &= typesOf(constraint);
+  }
   return sets;
 }
 
@@ -79,6 +83,8 @@ std::optional<TensorSpec> meet(const TensorSpec &found, TensorSpec declared) {
   return declared;
 }
 
+/// What a kernel's `compute` is handed. It checks each output against the op's
+/// types as the kernel sets it, and `finish` then collects them.
 class Call final : public KernelCall {
 public:
   Call(const KernelDef &kernel, const Attributes &attributes,
@@ -102,11 +108,10 @@ public:
     PLEAT_TRY(checkOutput(output, tensor));
     std::shared_ptr<void> storage =
         allocate(output, tensor.count() * sizeOf(tensor.type));
-    if (!storage)
-      return lackOfMemory =
-                 faultStatus(FaultKind::OutOfMemory,
-                             wording::outOfMemory(wording::list(tensor.shape),
-                                                  tensor.type));
+    if (!storage) {
+      lackOfMemory = outOfMemoryFault(tensor.type, tensor.shape);
+      return lackOfMemory;
+    }
     tensor.data = storage.get();
     tensor.owner = storage;
     results[output] = std::move(tensor);
@@ -169,6 +174,7 @@ private:
   void *user;
   OutputAllocator allocate;
   void *commands;
+  /// It is the fault of the call, whatever the kernel makes of the error.
   absl::Status lackOfMemory;
 };
 

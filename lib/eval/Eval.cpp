@@ -115,8 +115,7 @@ absl::StatusOr<Tensor> evaluateTensors(OpKind op,
   for (const auto &[node, finding] : evaluator.findings)
     if (finding.isFailure())
       return faultStatus(finding.fault, finding.describe(shape));
-  return faultStatus(FaultKind::OutOfMemory,
-                     wording::outOfMemory(wording::list(shape), typed.result));
+  return outOfMemoryFault(typed.result, shape);
 }
 
 absl::StatusOr<ElementType> promoteTypes(ElementType a, ElementType b) {

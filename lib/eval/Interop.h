@@ -28,6 +28,9 @@ std::optional<Scalar> literalIn(const Tensor &tensor);
 /// The same tensor, with its data copied unless it has an owner.
 absl::StatusOr<Tensor> owned(Tensor tensor);
 
+/// The fault for a tensor that cannot be allocated.
+absl::Status outOfMemoryFault(ElementType type, ShapeRef shape);
+
 /// Checks values that a caller may have made from any integer.
 absl::Status checkType(ElementType type);
 absl::Status checkSpec(const TensorSpec &spec);

@@ -16,6 +16,7 @@ Element convert(Scalar scalar, ElementType type) {
       .value;
 }
 
+/// Whether it has a bool whose byte is neither 0 nor 1.
 bool hasStrayBools(const Tensor &tensor) {
   if (tensor.type != ElementType::Bool)
     return false;
@@ -30,9 +31,7 @@ absl::StatusOr<Tensor> copyOf(const Tensor &tensor) {
   int64_t count = tensor.count();
   std::shared_ptr<void> storage = allocateShared(count * sizeOf(tensor.type));
   if (!storage)
-    return faultStatus(
-        FaultKind::OutOfMemory,
-        wording::outOfMemory(wording::list(tensor.shape), tensor.type));
+    return outOfMemoryFault(tensor.type, tensor.shape);
   visitType(tensor.type, [&]<class T>(T) {
     T *to = static_cast<T *>(storage.get());
     if (count == 0)
@@ -107,8 +106,9 @@ int64_t Tensor::count() const {
 }
 
 Scalar Tensor::at(int64_t position) const {
-  return toScalar(
-      toElement(toScalar(Element::load(type, data, isSplat ? 0 : position))));
+  Scalar raw = toScalar(Element::load(type, data, isSplat ? 0 : position));
+  // The caller's data may hold any byte for a bool.
+  return toScalar(toElement(raw));
 }
 
 absl::StatusOr<Tensor> Tensor::dense() const {
@@ -159,6 +159,11 @@ absl::StatusOr<Tensor> owned(Tensor tensor) {
   if (tensor.owner)
     return tensor;
   return copyOf(tensor);
+}
+
+absl::Status outOfMemoryFault(ElementType type, ShapeRef shape) {
+  return faultStatus(FaultKind::OutOfMemory,
+                     wording::outOfMemory(wording::list(shape), type));
 }
 
 absl::Status checkType(ElementType type) {

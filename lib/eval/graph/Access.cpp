@@ -72,9 +72,11 @@ std::optional<Access> compose(ShapeRef shape, const Access &outer,
     for (size_t inner = 0; inner < viewShape.size(); ++inner) {
       int64_t travel = 0;
       if (__builtin_mul_overflow(next[inner] - origin[inner], shape[axis] - 1,
-                                 &travel) ||
-          travel < -lowest[inner] ||
-          travel >= viewShape[inner] - highest[inner])
+                                 &travel))
+        return std::nullopt;
+      bool carries = travel < -lowest[inner] ||
+                     travel >= viewShape[inner] - highest[inner];
+      if (carries)
         return std::nullopt;
       (travel < 0 ? lowest : highest)[inner] += travel;
     }

@@ -94,13 +94,16 @@ bool hasInputs(const Graph &graph, std::span<const Task> stage) {
 
 } // namespace
 
+/// A node keeps one finding. The kind that says most wins, and then the first
+/// element.
 void Evaluator::note(Finding finding) {
   if (finding.isFailure())
     graph[finding.node].state = NodeState::Faulted;
   auto [entry, isNew] = findings.try_emplace(finding.node, finding);
   const Finding &known = entry->second;
-  if (!isNew && std::pair(finding.kind, finding.position) <
-                    std::pair(known.kind, known.position))
+  bool saysMore = std::pair(finding.kind, finding.position) <
+                  std::pair(known.kind, known.position);
+  if (!isNew && saysMore)
     entry->second = std::move(finding);
 }
 
@@ -168,7 +171,7 @@ void Evaluator::evaluateCheapNodes() {
 }
 
 /// Returns whether the work on the task counts.
-bool Evaluator::begin(Task &task) {
+bool Evaluator::startTask(Task &task) {
   Node &node = graph[task.node];
   task.hasRun = true;
   bool isCounted = task.node >= firstCounted || node.wasComputed;
@@ -180,7 +183,7 @@ bool Evaluator::begin(Task &task) {
 
 /// Gives a node `storage` to be filled, or else new memory. Returns false if
 /// there is none.
-bool Evaluator::provide(Node &node, std::shared_ptr<void> storage) {
+bool Evaluator::provideStorage(Node &node, std::shared_ptr<void> storage) {
   node.storage =
       storage ? std::move(storage) : allocateShared(node.denseBytes());
   node.data = node.storage.get();
@@ -222,7 +225,7 @@ void Evaluator::runIndexed(NodeId id) {
 /// Fills `storage`, or else new memory if the task stores its node.
 void Evaluator::runTask(Task &task, std::shared_ptr<void> storage) {
   Node &node = graph[task.node];
-  bool isCounted = begin(task);
+  bool isCounted = startTask(task);
   if (node.as<CustomNode>()) {
     if (node.hasFailed())
       return;
@@ -230,7 +233,7 @@ void Evaluator::runTask(Task &task, std::shared_ptr<void> storage) {
       note(std::move(*finding));
     return;
   }
-  if (task.stores && !provide(node, std::move(storage)))
+  if (task.stores && !provideStorage(node, std::move(storage)))
     return;
   void *output = task.stores ? node.storage.get() : nullptr;
   for (Sweep &sweep : task.sweeps)
@@ -244,10 +247,11 @@ void Evaluator::runTask(Task &task, std::shared_ptr<void> storage) {
 bool Evaluator::runInBands(std::span<Task> stage) {
   bool isCounted = false;
   for (Task &task : stage) {
-    isCounted |= begin(task);
+    isCounted |= startTask(task);
     if (task.overwrites)
       graph[task.node].data = graph[*task.overwrites].data;
-    else if (!task.isHeldInBands() && !provide(graph[task.node], nullptr))
+    else if (!task.isHeldInBands() &&
+             !provideStorage(graph[task.node], nullptr))
       return false;
   }
   std::optional<SweepOutcome> outcome = runStage(graph, stage, options.workers);
@@ -255,6 +259,13 @@ bool Evaluator::runInBands(std::span<Task> stage) {
     return false;
   noteSweep(*std::move(outcome), isCounted);
   return true;
+}
+
+/// For a stage that did not finish. None of its tasks has a value, so none may
+/// keep its memory.
+void Evaluator::refuse(std::span<const Task> stage) {
+  for (const Task &task : stage)
+    graph[task.node].state = NodeState::Refused;
 }
 
 /// `dying` is the data that nothing needs after this stage.
@@ -272,12 +283,9 @@ void Evaluator::runTasksOfStage(std::span<Task> stage,
     runTask(task, task.overwrites ? takeInput()
                                   : takeBaseOfUpdate(graph, task, dying));
   } else if (!runInBands(stage)) {
-    // No task of the stage has a value, so none may keep its memory.
-    for (Task &unfinished : stage)
-      graph[unfinished.node].state = NodeState::Refused;
-    return;
+    return refuse(stage);
   } else if (task.overwrites) {
-    provide(node, takeInput());
+    provideStorage(node, takeInput());
   }
   if (task.overwrites)
     graph[*task.overwrites].data = nullptr;
@@ -307,11 +315,8 @@ void Evaluator::runPlan(Plan &plan, const EvaluationRequest &request) {
 
     runTasksOfStage(stage, lifetimes.dyingAfter(next - 1), request.reusable);
     // The stage may have been cut short.
-    if (isInterrupted()) {
-      for (Task &unfinished : stage)
-        graph[unfinished.node].state = NodeState::Refused;
-      return;
-    }
+    if (isInterrupted())
+      return refuse(stage);
     for (size_t done = first; done < next; ++done) {
       for (NodeId input : lifetimes.inputsOf(done))
         if (options.afterReading && graph[input].isKnown())

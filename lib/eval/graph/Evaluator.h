@@ -42,6 +42,9 @@ struct EvaluationRequest {
   std::optional<NodeId> firstDisposable;
 };
 
+/// Each evaluation makes a `Plan` for its targets, and runs the plan's stages
+/// in order. The data of an intermediate is freed after the last stage that
+/// reads it. What goes wrong is noted in `findings` and in the nodes' states.
 class Evaluator {
 public:
   explicit Evaluator(Graph &graph, EvaluatorOptions options = {})
@@ -76,13 +79,14 @@ private:
   void blockIfOperandFailed(NodeId id);
   void note(Finding finding);
   void noteSweep(SweepOutcome outcome, bool isCounted);
-  bool begin(Task &task);
-  static bool provide(Node &node, std::shared_ptr<void> storage);
+  bool startTask(Task &task);
+  static bool provideStorage(Node &node, std::shared_ptr<void> storage);
   void runIndexed(NodeId id);
   void runTask(Task &task, std::shared_ptr<void> storage);
   bool runInBands(std::span<Task> stage);
   void runTasksOfStage(std::span<Task> stage, std::span<const NodeId> dying,
                        const ReusableBuffers *reusable);
+  void refuse(std::span<const Task> stage);
   void runPlan(Plan &plan, const EvaluationRequest &request);
   [[nodiscard]] bool anyFailed(const Plan &plan) const;
 

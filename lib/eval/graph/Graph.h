@@ -98,6 +98,7 @@ enum class NodeState : uint8_t {
   Blocked, ///< It depends on a node that faulted or was refused.
 };
 
+/// One tensor of the graph: how it is computed, and its data once it is known.
 struct Node {
   Payload payload;
   ElementType type = ElementType::Bool;
@@ -143,12 +144,12 @@ struct Node {
     const auto *assembly = as<AssemblyNode>();
     return as<ScatterNode>() || (assembly && assembly->hasBase);
   }
-  /// Whether it is computed by other means than a sweep.
+  /// Whether it is computed from stored operands, and not by a sweep.
   [[nodiscard]] bool readsStored() const {
     return worksOnRows() || usesIndices() || as<CustomNode>();
   }
-  /// The operands that must be stored for that. A sweep fills a scatter with
-  /// its first one.
+  /// The operands that must be stored, if it `readsStored`. The first of a
+  /// scatter need not be, since a sweep copies it into the result.
   [[nodiscard]] std::span<const NodeId> storedOperands() const {
     if (!readsStored())
       return {};
@@ -175,7 +176,8 @@ inline Indices asIndices(ShapeRef shape) {
   return {shape.begin(), shape.end()};
 }
 
-/// Every shape is static, valid for its op, and has an `elementCount`.
+/// The folder's `TensorMachine`: each step of a meaning adds nodes. Every shape
+/// is static, valid for its op, and has an `elementCount`.
 class Graph final : public TensorMachine {
 public:
   NodeId constant(Constant value);

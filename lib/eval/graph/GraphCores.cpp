@@ -19,7 +19,7 @@ void widenCore(Shape &core, ShapeRef other) {
     core[lead + axis] = std::max(core[lead + axis], other[axis]);
 }
 
-/// The shape of an operand, without the axes that `core` does without.
+/// The shape of an operand, with 1 on each axis where `core` has 1.
 Shape within(ShapeRef shape, ShapeRef core) {
   Shape part(shape.begin(), shape.end());
   size_t lead = core.size() - shape.size();
@@ -135,10 +135,15 @@ std::optional<NodeId> Graph::reshapeOfCore(NodeId source, ShapeRef shape) {
   Shape core(shape.begin(), shape.end());
   for (size_t axis = 0; axis < shape.size(); ++axis) {
     int64_t step = access.strides[axis];
-    for (size_t old = 0; old < extents.size(); ++old)
-      if (reading.strides[old] == 0 && step % steps[old] == 0 &&
+    for (size_t old = 0; old < extents.size(); ++old) {
+      if (reading.strides[old] != 0)
+        continue;
+      // The new axis repeats if it lies wholly inside an old one that does.
+      bool takesWholeSteps = step % steps[old] == 0;
+      if (takesWholeSteps &&
           steps[old] * extents[old] % (step * shape[axis]) == 0)
         core[axis] = 1;
+    }
   }
   if (std::ranges::equal(core, shape))
     return std::nullopt;
@@ -219,7 +224,9 @@ std::optional<NodeId> Graph::productOfCores(NodeId a, NodeId b,
   if (std::ranges::equal(core, shape))
     return std::nullopt;
 
-  left.end()[-1] = right.end()[-2] = nodes[a].shape.back();
+  int64_t depth = nodes[a].shape.back();
+  left.end()[-1] = depth;
+  right.end()[-2] = depth;
   NodeId smallLeft = shrink(a, left);
   NodeId smallRight = shrink(b, right);
   Indices extents = asIndices(core);

@@ -16,7 +16,7 @@ constexpr int64_t kWorkPerCustomElement = 64;
 constexpr int64_t kWorkPerUpdate = 64;
 /// For an element of an exact tally, a scan or a round of sorting, none of
 /// which run in vectors.
-constexpr double kWorkPerStep = 16;
+constexpr double kWorkPerScalarElement = 16;
 /// The multiply-adds of a matrix product wait for no memory.
 constexpr double kWorkPerProduct = 0.125;
 
@@ -49,11 +49,11 @@ int64_t workOnRows(const Graph &graph, const Node &node, int64_t elements) {
     if (rows->op.shrinksRows())
       work *= static_cast<double>(rows->length);
     if (!rows->op.shrinksRows() || rows->op.accumulation.isExact())
-      work *= kWorkPerStep;
+      work *= kWorkPerScalarElement;
   } else {
     bool isExact = node.as<MatmulNode>()->sum.isExact();
     work *= static_cast<double>(graph[node.operands[0]].shape.back()) *
-            (isExact ? kWorkPerStep : kWorkPerProduct);
+            (isExact ? kWorkPerScalarElement : kWorkPerProduct);
   }
   return static_cast<int64_t>(std::min(work, 2.0 * kMaxSweepWork));
 }

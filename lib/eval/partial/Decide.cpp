@@ -44,9 +44,12 @@ public:
     }
   }
 
+  /// Each round judges only the subgraphs that the one before did not accept.
   std::vector<Decision> run() && {
     reviewRoots([](uint32_t) {});
     if (!acceptSubgraphsThatFit()) {
+      // Leave what would be too large even if it alone freed all the constants
+      // of its subgraph.
       reviewRoots(
           [&](uint32_t i) { leaveIfTooLarge(i, freed[subgraphOf(i)]); });
       if (!acceptSubgraphsThatFit())
@@ -139,7 +142,8 @@ private:
                                                  : Reason::None;
   }
 
-  /// Visits users first, applying the rules that do not depend on growth.
+  /// Visits the roots, users first, and applies the rules that do not depend on
+  /// growth. It calls `judge` on each root that passes those.
   template <class Judge>
   void reviewRoots(Judge judge) {
     for (uint32_t i = size; i-- > 0;) {
@@ -158,6 +162,7 @@ private:
     }
   }
 
+  /// The one candidate that stands for its subgraph.
   uint32_t subgraphOf(uint32_t i) {
     while (parent[i] != i) {
       parent[i] = parent[parent[i]];
@@ -285,10 +290,15 @@ private:
   /// The most work on any path from it to a result that is too large. A small
   /// operand has none.
   std::vector<double> workLeft;
+  /// Its subgraph fits, so it is not judged again.
   std::vector<bool> accepted;
+  /// It is a root that is not yet accepted, or such a root depends on it.
   std::vector<bool> needed;
+  /// A union-find forest, with a tree for each subgraph.
   std::vector<uint32_t> parent;
+  /// By subgraph: the bytes of the constants that storing its roots frees.
   std::vector<Bytes> freed;
+  /// The growth of the whole program so far.
   Bytes total = 0;
 };
 

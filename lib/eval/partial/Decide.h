@@ -50,6 +50,7 @@ struct Candidate {
   absl::InlinedVector<uint32_t, 2> operands;
   /// What storing it takes. A splat takes nothing.
   int64_t bytes = 0;
+  /// The source holds it as a constant already. It is no result of an op.
   bool isStored = false;
   bool isReturned = false;
   bool feedsRunTimeOp = false;

@@ -44,8 +44,10 @@ void Folding::noteUse(const Fact &fact, Use use) {
   if (fact.candidate == Fact::kNoCandidate)
     return;
   Candidate &candidate = candidateOf(fact);
-  (use == Use::Returned ? candidate.isReturned : candidate.feedsRunTimeOp) =
-      true;
+  if (use == Use::Returned)
+    candidate.isReturned = true;
+  else
+    candidate.feedsRunTimeOp = true;
 }
 
 void Folding::leave(OpId op, std::span<const Fact> operands,
@@ -78,6 +80,11 @@ Reason Folding::obstacleIn(NodeId first, NodeId end) const {
   return obstacle;
 }
 
+void Folding::adoptNotices() {
+  for (Notice &notice : std::exchange(interpreter.notices, {}))
+    notices.push_back({std::move(notice), records.size()});
+}
+
 Facts Folding::leaveFailed(const OpRecord &record,
                            std::span<const Fact> operands, size_t resultCount,
                            const absl::Status &status) {
@@ -89,15 +96,15 @@ Facts Folding::leaveFailed(const OpRecord &record,
   }
   interpreter.discardNodes(record.firstNode);
   if (cause == Cause::Fault || cause == Cause::BrokenPrecondition) {
-    interpreter.notices.push_back({cause == Cause::Fault
-                                       ? Finding::Kind::Fault
-                                       : Finding::Kind::BrokenPrecondition,
-                                   faultOf(status).value_or(FaultKind::Domain),
-                                   interpreter.lastOrigin, reason});
+    Finding::Kind kind = cause == Cause::Fault
+                             ? Finding::Kind::Fault
+                             : Finding::Kind::BrokenPrecondition;
+    FaultKind fault = faultOf(status).value_or(FaultKind::Domain);
+    interpreter.notices.push_back(
+        {kind, fault, interpreter.lastOrigin, reason});
     reason = kFaults;
   }
-  for (Notice &notice : std::exchange(interpreter.notices, {}))
-    notices.push_back({std::move(notice), records.size()});
+  adoptNotices();
   bool dequantizes = reason == kDequantizes;
   leave(record.op, operands, std::move(reason));
   records.back().needsControlFlow = record.needsControlFlow;
@@ -126,26 +133,31 @@ std::vector<NodeId> Folding::checksOf(const OpRecord &record,
       checks.push_back(id);
     needed.insert(node.operands.begin(), node.operands.end());
   }
-  for (const Fact &operand : operands)
-    if (operand.value.isNode() && isUnchecked(operand.value.index) &&
-        graph[operand.value.index].isFallible &&
-        needed.insert(operand.value.index).second)
-      checks.push_back(operand.value.index);
+  for (const Fact &operand : operands) {
+    NodeId id = operand.value.index;
+    bool mayFail =
+        operand.value.isNode() && isUnchecked(id) && graph[id].isFallible;
+    if (mayFail && needed.insert(id).second)
+      checks.push_back(id);
+  }
   return checks;
 }
 
 void Folding::addResults(OpRecord &record, std::span<const Fact> operands,
                          const Routine &routine, const PartialValues &results) {
-  // A fault anywhere in the op must leave all of it.
-  // The outputs of a lone kernel fail together anyway.
+  // A fault anywhere in the op must leave all of it, so each result depends on
+  // the op's checks. The outputs of a lone kernel fail together anyway.
   bool isLoneKernel =
       std::holds_alternative<instruction::CallKernel>(routine.code[0].action) &&
       routine.code.size() == 2;
   std::vector<NodeId> checks;
   if (!isLoneKernel)
     checks = checksOf(record, operands, results);
-  if (checks.size() > 1)
-    checks = {graph.forward(graph.constant(Constant::of(Element())), checks)};
+  // One node stands for them all, so that each result needs only one edge.
+  if (checks.size() > 1) {
+    NodeId placeholder = graph.constant(Constant::of(Element()));
+    checks = {graph.forward(placeholder, checks)};
+  }
 
   Candidate candidate;
   for (const Fact &operand : operands)
@@ -214,8 +226,7 @@ absl::StatusOr<Facts> Folding::addOp(OpId op, std::span<const Fact> operands,
     values.evaluator.truncate(record.firstNode);
     return results.status();
   }
-  for (Notice &notice : std::exchange(interpreter.notices, {}))
-    notices.push_back({std::move(notice), records.size()});
+  adoptNotices();
   addResults(record, operands, routine, *results);
   records.push_back(std::move(record));
   return records.back().results;
@@ -227,7 +238,11 @@ bool Folding::force(const Facts &results) {
     if (result.value.isNode())
       targets.push_back(result.value.index);
   values.evaluator.evaluate({.targets = targets});
-  return std::ranges::none_of(results, [&](const Fact &result) {
+  return !anyFailed(results);
+}
+
+bool Folding::anyFailed(const Facts &results) const {
+  return std::ranges::any_of(results, [&](const Fact &result) {
     return values.hasFailed(result.value);
   });
 }

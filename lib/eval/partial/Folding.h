@@ -70,8 +70,8 @@ public:
   absl::StatusOr<Facts> addOp(OpId op, std::span<const Fact> operands,
                               size_t resultCount, Reading reading,
                               bool needsControlFlow = false);
-  /// Records an op whose one result the source has computed with
-  /// `evaluateScalar`, and now needs a candidate for.
+  /// Records an op whose one result the source has computed itself, with
+  /// `evaluateScalar`. Returns that result with a candidate.
   Fact addScalarOp(OpId op, const Fact &result);
   /// Records an op that gives the `results` of an earlier one, so that they are
   /// computed and counted once. It declines if they may fault, as each op
@@ -93,7 +93,8 @@ public:
 
   void decide();
   bool evaluate(ReusableBuffers reusable = {});
-  /// Leaves the results that cannot fail for `compute`.
+  /// Evaluates only the results that may fail. The others stay pending until
+  /// `compute` asks for them, so that a source can write one at a time.
   bool evaluateWhatMayFail();
   /// Evaluates a result with those that share work with it.
   bool compute(const Fact &fact);
@@ -168,6 +169,10 @@ private:
                        bool followsDequantize);
   Facts leaveFailed(const OpRecord &record, std::span<const Fact> operands,
                     size_t resultCount, const absl::Status &status);
+  /// Moves the interpreter's notices to the record that is added next.
+  void adoptNotices();
+  [[nodiscard]] bool anyFailed(const Facts &results) const;
+  /// Why an op with these nodes has no value.
   [[nodiscard]] Reason obstacleIn(NodeId first, NodeId end) const;
   [[nodiscard]] std::vector<NodeId> pendingResults() const;
 

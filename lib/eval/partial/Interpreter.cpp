@@ -91,15 +91,16 @@ Interpreter::run(const Routine &routine,
   absl::Status status;
   while (status.ok() && !frames.empty()) {
     Frame &frame = frames.back();
-    const Instruction &step = frame.routine->code[frame.next++];
+    const Instruction &current = frame.routine->code[frame.next++];
     // Most steps of a long loop are ops on scalars.
-    const auto *compute = std::get_if<instruction::Compute>(&step.action);
-    if (compute && computeScalar(*compute, step))
+    const auto *compute = std::get_if<instruction::Compute>(&current.action);
+    if (compute && computeScalar(*compute, current))
       continue;
-    graph.origin = lastOrigin = step.origin;
-    readOperands(step);
-    status = std::visit(
-        [&](const auto &action) { return execute(action, step); }, step.action);
+    graph.origin = lastOrigin = current.origin;
+    readOperands(current);
+    status =
+        std::visit([&](const auto &action) { return execute(action, current); },
+                   current.action);
   }
   if (routine.hasControlFlow)
     stepsLeft -= std::min(stepsLeft, stepsTaken());
@@ -109,32 +110,32 @@ Interpreter::run(const Routine &routine,
   return operands;
 }
 
-void Interpreter::readOperands(const Instruction &step) {
-  operands.resize(step.operands.size());
+void Interpreter::readOperands(const Instruction &current) {
+  operands.resize(current.operands.size());
   for (size_t i = 0; i < operands.size(); ++i)
-    operands[i] = slot(step.operands[i]);
+    operands[i] = slot(current.operands[i]);
 }
 
-absl::Status Interpreter::assign(const Instruction &step,
+absl::Status Interpreter::assign(const Instruction &current,
                                  std::span<const PartialValue> results) {
   for (size_t i = 0; i < results.size(); ++i) {
     if (values.hasFailed(results[i]))
       return blocked();
-    slot(step.results[i]) = results[i];
+    slot(current.results[i]) = results[i];
   }
   return absl::OkStatus();
 }
 
 /// False if the op is not on scalars, or if there is something to report.
 bool Interpreter::computeScalar(const instruction::Compute &compute,
-                                const Instruction &step) {
+                                const Instruction &current) {
   const auto *op = std::get_if<Elementwise>(&compute.op.definition);
   if (!op || (compute.op.declared && !compute.op.declared->empty()))
     return false;
   std::array<Element, kMaxArity> elements;
-  size_t arity = step.operands.size();
+  size_t arity = current.operands.size();
   for (size_t i = 0; i < arity; ++i) {
-    PartialValue operand = slot(step.operands[i]);
+    PartialValue operand = slot(current.operands[i]);
     if (!operand.isScalar())
       return false;
     elements[i] = operand.scalar();
@@ -148,29 +149,29 @@ bool Interpreter::computeScalar(const instruction::Compute &compute,
       *compute.prepared = PreparedOp(op->wrapping());
     return false;
   }
-  slot(step.results.front()) = PartialValue::of(result.value);
+  slot(current.results.front()) = PartialValue::of(result.value);
   steps += result.tookRarePath ? kWorkPerRareElement / kWorkPerStep : 1;
   return true;
 }
 
 absl::Status Interpreter::execute(const instruction::Compute &compute,
-                                  const Instruction &step) {
+                                  const Instruction &current) {
   if (!options.foldDequantize && values.dequantizesWeight(compute.op, operands))
     return errorStatus(Cause::Declined, kDequantizes);
   steps += kStepsPerTensorOp;
   NodeId first = graph.size();
   PLEAT_TRY_ASSIGN(PartialValue result, values.apply(compute.op, operands));
   noteDeferredWork(first);
-  return assign(step, {&result, 1});
+  return assign(current, {&result, 1});
 }
 
 absl::Status Interpreter::execute(const instruction::Load &load,
-                                  const Instruction &step) {
+                                  const Instruction &current) {
   if (load.key && !load.value.splat)
     loaded.try_emplace(load.key, load.value);
   steps += kStepsPerTensorOp / 2;
   PartialValue result = values.constant(load.value);
-  return assign(step, {&result, 1});
+  return assign(current, {&result, 1});
 }
 
 absl::Status Interpreter::execute(const instruction::Require &rule,
@@ -186,19 +187,19 @@ absl::Status Interpreter::execute(const instruction::Require &rule,
 }
 
 absl::Status Interpreter::execute(const instruction::CallKernel &kernel,
-                                  const Instruction &step) {
+                                  const Instruction &current) {
   if (!std::ranges::all_of(operands, &PartialValue::isConstant))
     return needsConstants();
-  steps += kStepsPerTensorOp * std::ssize(step.results);
+  steps += kStepsPerTensorOp * std::ssize(current.results);
   NodeId first = graph.size();
   PLEAT_TRY_ASSIGN(PartialValues results,
                    applyCustomCall(values, *kernel.call, operands, options));
   noteDeferredWork(first);
-  return assign(step, results);
+  return assign(current, results);
 }
 
 absl::Status Interpreter::execute(const instruction::Call &call,
-                                  const Instruction &step) {
+                                  const Instruction &current) {
   if (!std::ranges::all_of(operands, &PartialValue::isConstant))
     return needsConstants();
   // Compiled code faults there, so such a call must not get a value.
@@ -212,7 +213,7 @@ absl::Status Interpreter::execute(const instruction::Call &call,
   if (!callee.isReadFor(values, operands)) {
     // The first reading takes no longer than parsing did.
     steps += callee.routine ? kStepsPerReading : 0;
-    PLEAT_TRY(callee.read(values, operands, step.origin));
+    PLEAT_TRY(callee.read(values, operands, current.origin));
   }
   PLEAT_TRY(spend(1 + std::ssize(callee.routine->slots) / kSlotsPerStep));
   enter(*callee.routine, callee.routine);
@@ -235,9 +236,9 @@ absl::Status Interpreter::execute(const instruction::Return &,
 }
 
 absl::Status Interpreter::execute(const instruction::Jump &jump,
-                                  const Instruction &step) {
+                                  const Instruction &current) {
   for (size_t i = 0; i < operands.size(); ++i)
-    slot(step.results[i]) = operands[i];
+    slot(current.results[i]) = operands[i];
   Frame &frame = frames.back();
   uint32_t target = frame.routine->labels[jump.label];
   bool isBackwards = target < frame.next;
@@ -282,8 +283,10 @@ absl::Status Interpreter::execute(const instruction::Collect &collect,
         "a loop gives {} on one trip, and {} on another",
         OperandType{list.type, true, list.shape}.toString(),
         OperandType{operands.front().type, true, shape}.toString());
-  if (*elementCount(shape) > elementLimit / ++list.length ||
-      std::ssize(shape) == kMaxRank)
+  ++list.length;
+  bool isTooLarge = *elementCount(shape) > elementLimit / list.length;
+  // The joined tensor has one more axis.
+  if (isTooLarge || std::ssize(shape) == kMaxRank)
     return pastLimits();
   if (!values.force(operands.front()))
     return blocked();
@@ -297,7 +300,7 @@ absl::Status Interpreter::execute(const instruction::Collect &collect,
 }
 
 absl::Status Interpreter::execute(const instruction::TakeCollected &take,
-                                  const Instruction &step) {
+                                  const Instruction &current) {
   List list = std::exchange(frames.back().lists[take.list], List());
   if (list.length == 0)
     return errorStatus(Cause::Declined,
@@ -308,7 +311,7 @@ absl::Status Interpreter::execute(const instruction::TakeCollected &take,
   PartialValue result =
       values.constant({list.type, list.shape, {}, bytes->data(), bytes});
   graph[result.index].isResult = true;
-  return assign(step, {&result, 1});
+  return assign(current, {&result, 1});
 }
 
 absl::Status Interpreter::execute(const instruction::GiveUp &stop,
@@ -328,22 +331,29 @@ void Interpreter::discardNodes(NodeId first) {
   values.evaluator.truncate(first);
 }
 
-/// Replaces all of the frame's nodes by constants for those that are live.
-absl::Status Interpreter::finishTrip() {
-  Frame &frame = frames.back();
-  NodeId first = frame.firstNode;
+/// Of the slots that hold the frame's own nodes, clears those that the next
+/// trip does not read, and returns the others.
+std::vector<Slot> Interpreter::clearDeadSlots() {
+  const Frame &frame = frames.back();
   std::vector<Slot> live;
-  std::vector<NodeId> targets;
   for (Slot i = 0; i < frame.routine->slots.size(); ++i) {
-    if (!slot(i).isNode() || slot(i).index < first)
+    if (!slot(i).isNode() || slot(i).index < frame.firstNode)
       continue;
-    if (frame.routine->isLiveAt(i, frame.next)) {
+    if (frame.routine->isLiveAt(i, frame.next))
       live.push_back(i);
-      targets.push_back(slot(i).index);
-    } else {
+    else
       slot(i) = {};
-    }
   }
+  return live;
+}
+
+/// Stores the tensors in the `live` slots, and checks all of the frame's nodes.
+absl::Status Interpreter::evaluateTrip(std::span<const Slot> live) {
+  NodeId first = frames.back().firstNode;
+  std::vector<NodeId> targets;
+  targets.reserve(live.size());
+  for (Slot i : live)
+    targets.push_back(slot(i).index);
 
   std::vector<NodeId> checks;
   for (NodeId id = first; id < graph.size(); ++id) {
@@ -357,18 +367,27 @@ absl::Status Interpreter::finishTrip() {
         targets.push_back(operand);
     }
   }
-  if (std::ranges::any_of(targets, [&](NodeId id) {
-        return graph[id].isPending() && graph[id].count > elementLimit;
-      }))
+
+  auto isTooLarge = [&](NodeId id) {
+    return graph[id].isPending() && graph[id].count > elementLimit;
+  };
+  if (std::ranges::any_of(targets, isTooLarge))
     return pastLimits();
-  if (!values.evaluator.evaluate(
-          {.targets = targets, .checks = checks, .firstDisposable = first}))
-    return blocked();
+  bool succeeded = values.evaluator.evaluate(
+      {.targets = targets, .checks = checks, .firstDisposable = first});
+  return succeeded ? absl::OkStatus() : blocked();
+}
+
+/// Replaces all of the frame's nodes by constants for those that are live.
+absl::Status Interpreter::finishTrip() {
+  Frame &frame = frames.back();
+  std::vector<Slot> live = clearDeadSlots();
+  PLEAT_TRY(evaluateTrip(live));
 
   std::map<NodeId, Node> kept;
   for (Slot i : live)
     kept.try_emplace(slot(i).index, graph[slot(i).index]);
-  discardNodes(first);
+  discardNodes(frame.firstNode);
   std::map<NodeId, PartialValue> replacements;
   for (auto &[id, node] : kept)
     replacements[id] = values.ofNode(graph.readmit(std::move(node)));

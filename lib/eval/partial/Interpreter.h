@@ -72,13 +72,15 @@ private:
   PartialValue &slot(Slot index) {
     return slots[frames.back().firstSlot + index];
   }
-  void readOperands(const Instruction &step);
-  absl::Status assign(const Instruction &step,
+  void readOperands(const Instruction &current);
+  absl::Status assign(const Instruction &current,
                       std::span<const PartialValue> results);
   void enter(const Routine &routine, std::shared_ptr<const Routine> owner);
   bool computeScalar(const instruction::Compute &compute,
-                     const Instruction &step);
+                     const Instruction &current);
   absl::Status finishTrip();
+  std::vector<Slot> clearDeadSlots();
+  absl::Status evaluateTrip(std::span<const Slot> live);
   [[nodiscard]] int64_t stepsTaken() const;
   void noteDeferredWork(NodeId first);
 

@@ -156,9 +156,7 @@ bool Folding::succeeds(const OpRecord &record) {
       checks.push_back(result.value.index);
   if (!checks.empty())
     values.evaluator.evaluate({.checks = checks});
-  return std::ranges::none_of(record.results, [&](const Fact &result) {
-    return values.hasFailed(result.value);
-  });
+  return !anyFailed(record.results);
 }
 
 void Folding::checkTheRest() {
@@ -222,12 +220,14 @@ std::vector<OpNotice> Folding::takeNotices() {
   std::vector<OpNotice> chosen;
   for (OpNotice &notice : std::exchange(notices, {})) {
     const OpNotice *last = chosen.empty() ? nullptr : &chosen.back();
-    bool isRepeat =
-        last && last->record == notice.record &&
-        (last->kind <= Finding::Kind::Fault ||
-         (last->origin == notice.origin && last->kind == notice.kind));
-    if (!isRepeat)
-      chosen.push_back(std::move(notice));
+    if (last && last->record == notice.record) {
+      bool followsFailure = last->kind <= Finding::Kind::Fault;
+      bool saysTheSame =
+          last->origin == notice.origin && last->kind == notice.kind;
+      if (followsFailure || saysTheSame)
+        continue;
+    }
+    chosen.push_back(std::move(notice));
   }
   return chosen;
 }

@@ -77,8 +77,7 @@ MaybeIndices PartialEvaluator::shapeOf(PartialValue value) const {
     return runTimeFacts[value.index].shape;
   if (!value.isNode())
     return std::nullopt;
-  const Shape &shape = graph[value.index].shape;
-  return Indices(shape.begin(), shape.end());
+  return asIndices(graph[value.index].shape);
 }
 
 bool PartialEvaluator::isSymbolic(PartialValue value) const {
@@ -122,9 +121,13 @@ PartialValue PartialEvaluator::addNode(const OpInstance &op,
                                        std::span<Operand> operands,
                                        const Indices &shape) {
   absl::InlinedVector<NodeId, kMaxArity> nodes;
-  for (size_t i = 0; i < values.size(); ++i)
-    if (roleOf(op.definition, i) <= Role::Indices)
-      nodes.push_back(operands[i].tensor = nodeOf(values[i]));
+  for (size_t i = 0; i < values.size(); ++i) {
+    Role role = roleOf(op.definition, i);
+    if (role != Role::Data && role != Role::Indices)
+      continue;
+    operands[i].tensor = nodeOf(values[i]);
+    nodes.push_back(operands[i].tensor);
+  }
   graph.wrapsAfterWarning = op.wrapsAfterWarning;
   NodeId result = std::visit(
       Overloaded{[&](const Elementwise &elementwise) {
@@ -175,8 +178,8 @@ std::optional<Symbols> PartialEvaluator::followElements(
 }
 
 PartialEvaluator::OperandList
-PartialEvaluator::describe(const OpInstance &op,
-                           std::span<const PartialValue> values) {
+PartialEvaluator::describeOperands(const OpInstance &op,
+                                   std::span<const PartialValue> values) {
   OperandList operands(values.size());
   for (size_t i = 0; i < values.size(); ++i) {
     operands[i].shape = shapeOf(values[i]);
@@ -190,7 +193,7 @@ absl::StatusOr<PartialValue>
 PartialEvaluator::apply(const OpInstance &op,
                         std::span<const PartialValue> values) {
   // This evaluates the bounds, which may then turn out to fail.
-  OperandList operands = describe(op, values);
+  OperandList operands = describeOperands(op, values);
   for (PartialValue value : values)
     if (hasFailed(value))
       return PartialValue{Kind::Blocked, op.type};
@@ -205,7 +208,7 @@ PartialEvaluator::apply(const OpInstance &op,
 absl::StatusOr<PartialValue>
 PartialEvaluator::applyToElements(const OpInstance &op,
                                   std::span<const PartialValue> values) {
-  OperandList operands = describe(op, values);
+  OperandList operands = describeOperands(op, values);
   PLEAT_TRY_ASSIGN(MaybeIndices shape,
                    checker.orFault(resultShapeOf(op.definition, checker,
                                                  operands, op.declared)));

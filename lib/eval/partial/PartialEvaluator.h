@@ -54,6 +54,8 @@ struct OpInstance {
   static OpInstance of(const Elementwise &op) { return {op, op.op.result}; }
 };
 
+/// Owns what a `PartialValue` refers to: the graph for a constant tensor, and
+/// the symbols for what is known of a run-time value.
 class PartialEvaluator {
 public:
   explicit PartialEvaluator(EvaluatorOptions options = {})
@@ -122,8 +124,9 @@ private:
   };
 
   using OperandList = absl::InlinedVector<Operand, kMaxArity>;
-  OperandList describe(const OpInstance &op,
-                       std::span<const PartialValue> values);
+  /// The operands as a shape rule sees them.
+  OperandList describeOperands(const OpInstance &op,
+                               std::span<const PartialValue> values);
   PartialValue addNode(const OpInstance &op,
                        std::span<const PartialValue> values,
                        std::span<Operand> operands, const Indices &shape);

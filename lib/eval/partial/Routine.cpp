@@ -23,17 +23,18 @@ bool Routine::isLiveAt(Slot slot, uint32_t position) const {
 
 bool Callee::isReadFor(PartialEvaluator &values,
                        std::span<const PartialValue> arguments) const {
-  return routine && std::ranges::all_of(seen, [&](const Seen &before) {
-           PartialValue now = arguments[before.argument];
-           bool hasShape = now.isScalar()
-                               ? before.shape.empty()
-                               : before.shape == values.graph[now.index].shape;
-           if (now.type != before.type || !hasShape)
-             return false;
-           return !before.value ||
-                  (values.force(now) &&
-                   haveEqualElements(*before.value, values.valueOf(now)));
-         });
+  auto isUnchanged = [&](const Seen &before) {
+    PartialValue now = arguments[before.argument];
+    bool hasShape = now.isScalar()
+                        ? before.shape.empty()
+                        : before.shape == values.graph[now.index].shape;
+    if (now.type != before.type || !hasShape)
+      return false;
+    return !before.value ||
+           (values.force(now) &&
+            haveEqualElements(*before.value, values.valueOf(now)));
+  };
+  return routine && std::ranges::all_of(seen, isUnchanged);
 }
 
 absl::Status Callee::read(PartialEvaluator &values,

@@ -6,6 +6,9 @@
 
 namespace pleat {
 
+/// Appends instructions to a routine, and names their results by slots. Nothing
+/// is computed until an `Interpreter` runs it. Branches and loops become labels
+/// and jumps.
 class RoutineBuilder {
 public:
   /// Slot `i` is argument `i`.

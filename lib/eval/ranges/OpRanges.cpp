@@ -60,6 +60,9 @@ private:
   OpRanges &found;
 };
 
+/// Applies one op to ranges. The shape rule runs first, on a `RangeChecker`,
+/// and gives the ranges of the extents. The op's range rule, or its meaning on
+/// a `RangeMachine`, then gives that of the elements.
 class RangeInference {
 public:
   RangeInference(const OpInstance &op, std::span<const ValueRanges> given,
@@ -91,8 +94,9 @@ private:
 
   void describeOperands(Operands symbolic) {
     for (size_t i = 0; i < given.size(); ++i) {
-      const Operand *twin = symbolic.empty() ? nullptr : &symbolic[i];
-      const Indices *dims = twin && twin->shape ? &*twin->shape : nullptr;
+      const Operand *withSymbols = symbolic.empty() ? nullptr : &symbolic[i];
+      const Indices *dims =
+          withSymbols && withSymbols->shape ? &*withSymbols->shape : nullptr;
       Operand &operand = operands.emplace_back();
       if (!given[i].extents) {
         hidesChecks = true;
@@ -106,10 +110,10 @@ private:
         continue;
       std::optional<int64_t> count = given[i].count();
       hidesChecks |= !count;
+      const Indices *entries = withSymbols ? &withSymbols->entries : nullptr;
       for (int64_t entry = 0; count <= kMaxRank && entry < count; ++entry)
         operand.entries.push_back(
-            checker.indexOf(given[i].elementAt(entry),
-                            dimIn(twin ? &twin->entries : nullptr, entry)));
+            checker.indexOf(given[i].elementAt(entry), dimIn(entries, entry)));
     }
   }
 

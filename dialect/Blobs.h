@@ -31,8 +31,8 @@ public:
   /// What keeps the bytes of a blob alive, if `make` made it.
   std::shared_ptr<void> storageOf(mlir::DenseResourceElementsHandle handle);
 
-  /// Takes the bytes of a blob that has some from the context, and points to
-  /// them.
+  /// Moves a blob's bytes out of the context. The result owns them, and points
+  /// to them. The blob must not be missing.
   std::shared_ptr<void> take(mlir::DenseResourceElementsHandle handle);
 
   /// Drops the context's hold on a blob's bytes.
@@ -40,6 +40,7 @@ public:
 
 private:
   std::mutex mutex;
+  /// The storage of each blob that was made or adopted, by its resource.
   llvm::DenseMap<const void *, std::weak_ptr<void>> made;
 };
 

@@ -111,11 +111,12 @@ TypedAttr makeSplat(Type type, Element value) {
     scalar = FloatAttr::get(real, APFloat(real.getFloatSemantics(), bits));
   else
     scalar = IntegerAttr::get(element, bits);
-  if (auto tensor = dyn_cast<ShapedType>(type))
-    return DenseElementsAttr::get(tensor,
-                                  ArrayRef<Attribute>(scalar).take_front(
-                                      tensor.getNumElements() == 0 ? 0 : 1));
-  return scalar;
+  auto tensor = dyn_cast<ShapedType>(type);
+  if (!tensor)
+    return scalar;
+  if (tensor.getNumElements() == 0)
+    return DenseElementsAttr::get(tensor, ArrayRef<Attribute>());
+  return DenseElementsAttr::get(tensor, ArrayRef<Attribute>(scalar));
 }
 
 TypedAttr makeDense(Type type, const Constant &constant) {

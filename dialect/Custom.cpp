@@ -13,10 +13,10 @@ namespace {
 
 int64_t integerOf(IntegerAttr integer) {
   const APInt &value = integer.getValue();
-  return (integer.getType().isUnsignedInteger() || value.getBitWidth() == 1
-              ? value.zextOrTrunc(64)
-              : value.sextOrTrunc(64))
-      .getSExtValue();
+  bool hasNoSign =
+      integer.getType().isUnsignedInteger() || value.getBitWidth() == 1;
+  APInt word = hasNoSign ? value.zextOrTrunc(64) : value.sextOrTrunc(64);
+  return word.getSExtValue();
 }
 
 template <class T, class Range>
@@ -74,6 +74,7 @@ absl::StatusOr<AttributeValue> valueOf(NamedAttribute named) {
   return *value;
 }
 
+/// The inverse of `valueOf`, as a visitor of an `AttributeValue`.
 struct AttributeMaker {
   using Made = absl::StatusOr<Attribute>;
 

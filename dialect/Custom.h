@@ -41,8 +41,8 @@ absl::StatusOr<Specs> inferOutputs(CustomOp op, SmallValues &known);
 /// The call that a verified op makes.
 absl::StatusOr<CustomCall> callOf(CustomOp op);
 
-/// Runs the kernel's create for the parts of a verified op. The result needs no
-/// context to stay alive.
+/// Chooses the kernel for a verified op with this name, config and type, and
+/// runs its `create`. The result may outlive the context.
 absl::StatusOr<std::unique_ptr<KernelInstance>>
 instantiate(llvm::StringRef name, mlir::DictionaryAttr config,
             mlir::FunctionType type, DeviceKind device);

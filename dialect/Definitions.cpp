@@ -16,6 +16,7 @@ MaybeShape listOf(std::optional<ArrayRef<int64_t>> attribute) {
   return Shape(attribute->begin(), attribute->end());
 }
 
+/// The op's `overflow` attribute, or else the default for its result type.
 Overflow modeFor(Operation *op, ElementType result) {
   auto mode = dyn_cast_if_present<OverflowAttr>(
       op->getInherentAttr("overflow").value_or(nullptr));
@@ -25,12 +26,14 @@ Overflow modeFor(Operation *op, ElementType result) {
   return kind ? defaultOverflow(*kind, result) : defaultOverflow(result);
 }
 
-ElementType elementsOf(Value value) { return *elementTypeOf(value.getType()); }
+ElementType elementTypeIn(Value value) {
+  return *elementTypeOf(value.getType());
+}
 
 /// For a reduction or a scan.
 template <class Op>
 Accumulation accumulationOf(Op op) {
-  ElementType type = elementsOf(op.getX());
+  ElementType type = elementTypeIn(op.getX());
   return {op.getCombineAttr().getValue(), type, modeFor(op, type)};
 }
 
@@ -48,18 +51,18 @@ StructuredOpRef definitionOfAccessor(Operation *op) {
 } // namespace
 
 StructuredOpRef ArgMaxOp::getDefinition() {
-  return structured::findExtreme(Combiner::Max, elementsOf(getX()),
+  return structured::findExtreme(Combiner::Max, elementTypeIn(getX()),
                                  getAxisAttr().getInt(), getKeepAxes());
 }
 
 StructuredOpRef ArgMinOp::getDefinition() {
-  return structured::findExtreme(Combiner::Min, elementsOf(getX()),
+  return structured::findExtreme(Combiner::Min, elementTypeIn(getX()),
                                  getAxisAttr().getInt(), getKeepAxes());
 }
 
 StructuredOpRef ArgSortOp::getDefinition() {
-  return structured::sortPositions(elementsOf(getX()), getAxisAttr().getInt(),
-                                   getDescending());
+  return structured::sortPositions(elementTypeIn(getX()),
+                                   getAxisAttr().getInt(), getDescending());
 }
 
 StructuredOpRef AssumeExtentOp::getDefinition() {
@@ -94,8 +97,8 @@ StructuredOpRef IotaOp::getDefinition() {
 StructuredOpRef LookupOp::getDefinition() { return structured::lookup(); }
 
 StructuredOpRef MatmulOp::getDefinition() {
-  return structured::matmul(elementsOf(getA()), elementsOf(getB()),
-                            elementsOf(getResult()), overflowOf(*this));
+  return structured::matmul(elementTypeIn(getA()), elementTypeIn(getB()),
+                            elementTypeIn(getResult()), overflowOf(*this));
 }
 
 StructuredOpRef PadOp::getDefinition() { return structured::pad(); }
@@ -114,7 +117,7 @@ StructuredOpRef ScanOp::getDefinition() {
 
 StructuredOpRef ScatterOp::getDefinition() {
   return structured::scatter(getCombineAttr().getValue(),
-                             modeFor(*this, elementsOf(getX())));
+                             modeFor(*this, elementTypeIn(getX())));
 }
 
 StructuredOpRef ShapeOfOp::getDefinition() { return structured::shapeOf(); }
@@ -125,7 +128,7 @@ StructuredOpRef SliceOp::getDefinition() {
 }
 
 StructuredOpRef SortOp::getDefinition() {
-  return structured::sort(elementsOf(getX()), getAxisAttr().getInt(),
+  return structured::sort(elementTypeIn(getX()), getAxisAttr().getInt(),
                           getDescending());
 }
 
@@ -186,14 +189,13 @@ std::optional<OpKind> kindOf(Operation *op) {
 }
 
 Overflow overflowOf(Operation *op) {
-  return modeFor(op, *elementTypeOf(op->getResult(0).getType()));
+  return modeFor(op, elementTypeIn(op->getResult(0)));
 }
 
 TypedOp typedOpOf(Operation *op) {
-  TypedOp typed{*kindOf(op), {}, *elementTypeOf(op->getResult(0).getType())};
+  TypedOp typed{*kindOf(op), {}, elementTypeIn(op->getResult(0))};
   for (OpOperand &operand : op->getOpOperands())
-    typed.operands[operand.getOperandNumber()] =
-        *elementTypeOf(operand.get().getType());
+    typed.operands[operand.getOperandNumber()] = elementTypeIn(operand.get());
   typed.overflow = modeFor(op, typed.result);
   if (auto quantize = dyn_cast<QuantizeOp>(op);
       quantize && quantize.getRounding())

@@ -69,11 +69,12 @@ bool givesZero(Operation *op, const TypedOp &typed) {
     return false;
   Value a = op->getOperand(0);
   Value b = op->getOperand(1);
-  // x - x -> 0; x * 0 -> 0
-  return llvm::is_contained({Sub, BitXor, Xor}, typed.kind)
-             ? a == b
-             : llvm::is_contained({Mul, BitAnd, And}, typed.kind) &&
-                   (isAll(a, 0) || isAll(b, 0));
+  // x - x -> 0
+  if (llvm::is_contained({Sub, BitXor, Xor}, typed.kind))
+    return a == b;
+  // x * 0 -> 0
+  return llvm::is_contained({Mul, BitAnd, And}, typed.kind) &&
+         (isAll(a, 0) || isAll(b, 0));
 }
 
 Value elementwiseIdentity(Operation *op, RewriterBase &rewriter) {
@@ -96,12 +97,12 @@ Value elementwiseIdentity(Operation *op, RewriterBase &rewriter) {
     else if (isAll(select.getCondition(), 0))
       result = select.getB();
   }
-  bool keepsShape =
-      result && (typed.arity() == 1 ||
-                 llvm::all_of(op->getOperands(), [&](Value operand) {
-                   return fitsInside(operand, result);
-                 }));
-  return keepsShape ? result : nullptr;
+  if (!result || typed.arity() == 1)
+    return result;
+
+  // An operand that is dropped must not have broadcast the one that is kept.
+  auto fits = [&](Value operand) { return fitsInside(operand, result); };
+  return llvm::all_of(op->getOperands(), fits) ? result : nullptr;
 }
 
 Value transposeIdentity(TransposeOp op, RewriterBase &rewriter) {
@@ -161,10 +162,9 @@ Value layoutIdentity(Operation *op, RewriterBase &rewriter) {
       return nullptr;
   if (inner->getOperand(0).getType() == type)
     return inner->getOperand(0);
-  return rewriter
-      .create(op->getLoc(), op->getName().getIdentifier(), inner->getOperand(0),
-              type)
-      ->getResult(0);
+  Operation *merged = rewriter.create(
+      op->getLoc(), op->getName().getIdentifier(), inner->getOperand(0), type);
+  return merged->getResult(0);
 }
 
 /// shape_of(x) -> a constant, if the shape is static
@@ -201,12 +201,14 @@ bool fitsInside(Value other, Value x) {
   MaybeShape large = shapeOf(x.getType());
   if (other == x || (small && small->empty()))
     return true;
-  return small && large && small->size() <= large->size() &&
-         llvm::all_of(llvm::zip(llvm::reverse(*small), llvm::reverse(*large)),
-                      [](auto extents) {
-                        auto [a, b] = extents;
-                        return a == 1 || (a == b && a != kDynamic);
-                      });
+  if (!small || !large || small->size() > large->size())
+    return false;
+  auto fits = [](auto extents) {
+    auto [a, b] = extents;
+    return a == 1 || (a == b && a != kDynamic);
+  };
+  return llvm::all_of(llvm::zip(llvm::reverse(*small), llvm::reverse(*large)),
+                      fits);
 }
 
 LogicalResult applyIdentity(Operation *op, RewriterBase &rewriter,

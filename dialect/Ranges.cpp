@@ -7,8 +7,9 @@ using namespace mlir;
 namespace pleat {
 namespace {
 
-/// What upstream may be told of an op's result. It replaces a result that has
-/// one value by a splat, which takes a static shape and would lose a fault.
+/// What upstream may be told of an op's result. Upstream replaces a result that
+/// has one value by a splat. So it hears nothing of a result whose shape is not
+/// static, nor of a single value if the op may fault.
 std::optional<Interval>
 rangeForUpstream(Operation *op, std::span<const ValueRanges> operands) {
   if (!staticCountOf(op->getResult(0).getType()))

@@ -10,12 +10,16 @@ namespace {
 
 ParseResult parseAttribute(OpAsmParser &parser, StringRef name,
                            Attribute &attribute) {
+  auto accept = [&](Attribute parsed) {
+    attribute = parsed;
+    return success(parsed != nullptr);
+  };
   if (name == "overflow")
-    return success((attribute = OverflowAttr::parse(parser, {})) != nullptr);
+    return accept(OverflowAttr::parse(parser, {}));
   if (name == "rounding")
-    return success((attribute = RoundingAttr::parse(parser, {})) != nullptr);
+    return accept(RoundingAttr::parse(parser, {}));
   if (name == "combine")
-    return success((attribute = CombinerAttr::parse(parser, {})) != nullptr);
+    return accept(CombinerAttr::parse(parser, {}));
   if (name == "keep_axes" || name == "descending") {
     attribute = parser.getBuilder().getUnitAttr();
     return success();

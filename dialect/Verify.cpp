@@ -15,8 +15,9 @@ LogicalResult verifySupported(Operation *op, Type type) {
   return status.ok() ? success() : op->emitOpError(messageOf(status));
 }
 
-/// Operands that disagree on a spelling leave it open: `si32` will do for
-/// `i32`.
+/// Whether the declared element type will do. An elementwise op may spell it as
+/// any of its operands does, so the sum of an `i32` and an `si32` may be
+/// either.
 bool matches(Operation *op, Type inferred, Type declared) {
   auto hasElements = [&](Type element) {
     return llvm::any_of(op->getOperandTypes(), [&](Type type) {

@@ -28,6 +28,7 @@ struct GraphBuilder::State {
   /// Takes an op that is valid and typed, and returns its results.
   Values append(mlir::Operation *op, absl::Span<const Value> operands);
   Value addScalar(Scalar value);
+  /// Gives a new value its number, and works out what is known of it.
   Value track(mlir::Value value, bool isRunTime);
 
   /// Ends a body with an op on what it has given.
@@ -36,8 +37,9 @@ struct GraphBuilder::State {
   absl::StatusOr<mlir::Region *> buildRegion(mlir::TypeRange arguments,
                                              Body body, Finish finish,
                                              bool isIsolated = false);
-  /// The values with just these types. A tensor may gain or lose extents, and a
-  /// literal takes a scalar type.
+  /// Gives the values exactly these types, or fails. A tensor is cast to a
+  /// compatible shape, and a literal takes a scalar type. `what` names the
+  /// values in an error.
   absl::StatusOr<Values> conform(absl::Span<const Value> given,
                                  mlir::TypeRange types, std::string_view what);
   /// Finds the types that a loop carries, and gives its initial values those.

@@ -19,8 +19,8 @@ public:
 
   const ContextOptions options;
   mlir::MLIRContext mlirContext;
-  /// Numbers their names, as MLIR takes quadratic time to tell equal ones
-  /// apart.
+  /// How many blobs the builders have borrowed. Each gets its number in its
+  /// name, since MLIR takes quadratic time to make equal names unique.
   int64_t borrowedBlobs = 0;
 };
 

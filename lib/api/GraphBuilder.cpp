@@ -92,10 +92,9 @@ Value GraphBuilder::State::addScalar(Scalar value) {
     return fail(status);
   mlir::OpBuilder detached(builder.getContext());
   mlir::Type type = mlirTypeOf(detached.getContext(), value.type);
-  return append(ConstantOp::create(detached, nextLocation(),
-                                   makeSplat(type, toElement(value))),
-                {})
-      .front();
+  auto op = ConstantOp::create(detached, nextLocation(),
+                               makeSplat(type, toElement(value)));
+  return append(op, {}).front();
 }
 
 Value GraphBuilder::addTensor(const Tensor &value) {
@@ -120,10 +119,8 @@ Value GraphBuilder::addTensor(const Tensor &value) {
             llvm::ArrayRef(static_cast<const char *>(data.data), data.bytes()),
             byteWidth(data.type)));
   }
-  return state
-      ->append(ConstantOp::create(detached, state->nextLocation(), attribute),
-               {})
-      .front();
+  auto op = ConstantOp::create(detached, state->nextLocation(), attribute);
+  return state->append(op, {}).front();
 }
 
 Value GraphBuilder::assumeShape(const Value &x, ExtentsRef shape) {
@@ -140,13 +137,10 @@ Value GraphBuilder::assumeShape(const Value &x, ExtentsRef shape) {
   if (spec.shape == known->shape)
     return x;
   mlir::OpBuilder detached(state->builder.getContext());
-  return state
-      ->append(
-          mlir::tensor::CastOp::create(detached, state->nextLocation(),
-                                       typeFor(detached.getContext(), spec),
-                                       state->values[x.index]),
-          {x})
-      .front();
+  auto op = mlir::tensor::CastOp::create(detached, state->nextLocation(),
+                                         typeFor(detached.getContext(), spec),
+                                         state->values[x.index]);
+  return state->append(op, {x}).front();
 }
 
 Value GraphBuilder::toScalar(const Value &x) {
@@ -154,12 +148,10 @@ Value GraphBuilder::toScalar(const Value &x) {
   if (!ranked.ok() || specOf(ranked)->isScalar)
     return ranked;
   mlir::OpBuilder detached(state->builder.getContext());
-  return state
-      ->append(mlir::tensor::ExtractOp::create(detached, state->nextLocation(),
-                                               state->values[ranked.index],
-                                               mlir::ValueRange()),
-               {ranked})
-      .front();
+  auto op = mlir::tensor::ExtractOp::create(detached, state->nextLocation(),
+                                            state->values[ranked.index],
+                                            mlir::ValueRange());
+  return state->append(op, {ranked}).front();
 }
 
 absl::StatusOr<std::vector<Value>>
@@ -182,10 +174,9 @@ GraphBuilder::addCustom(std::string_view name, absl::Span<const Value> inputs,
 
   auto types = llvm::map_to_vector(
       *specs, [&](const TensorSpec &spec) { return typeFor(context, spec); });
-  return state->append(CustomOp::create(detached, state->nextLocation(), types,
-                                        detached.getStringAttr(name), operands,
-                                        *config),
-                       inputs);
+  auto op = CustomOp::create(detached, state->nextLocation(), types,
+                             detached.getStringAttr(name), operands, *config);
+  return state->append(op, inputs);
 }
 
 } // namespace pleat

@@ -104,18 +104,19 @@ absl::Status Program::State::fold(FoldOptions options, bool isQuiet) {
   current.clear();
   reasons.clear();
   bool wantsRemarks = options.explain;
+  // `outcomeOf` needs the reasons, even if the caller does not want remarks.
   options.explain |= lineage.builder != nullptr;
   options.releaseInputs = false;
-  CallScope scope(*context,
-                  [&](mlir::Location location, const Diagnostic &diagnostic) {
-                    llvm::StringRef reason = diagnostic.message;
-                    if (diagnostic.severity != Severity::Remark ||
-                        !reason.consume_front(kLeftUnfolded))
-                      return !isQuiet;
-                    if (std::optional<size_t> step = stepOf(location))
-                      reasons[*step] = reason;
-                    return wantsRemarks && !isQuiet;
-                  });
+  auto noteReason = [&](mlir::Location location, const Diagnostic &diagnostic) {
+    llvm::StringRef reason = diagnostic.message;
+    if (diagnostic.severity != Severity::Remark ||
+        !reason.consume_front(kLeftUnfolded))
+      return !isQuiet;
+    if (std::optional<size_t> step = stepOf(location))
+      reasons[*step] = reason;
+    return wantsRemarks && !isQuiet;
+  };
+  CallScope scope(*context, noteReason);
 
   mlir::PassManager manager(&context->mlirContext);
   manager.enableVerifier(false);

@@ -43,9 +43,9 @@ struct Program::State {
   /// `isQuiet` keeps the diagnostics from the callback.
   absl::Status fold(FoldOptions options, bool isQuiet);
 
-  /// Runs passes after which the builder's values cannot be found.
   using AddPasses =
       llvm::function_ref<void(mlir::OpPassManager &, const FoldOptions &)>;
+  /// Runs passes after which the builder's values cannot be found.
   absl::Status transform(FoldOptions options, AddPasses addPasses);
 
   /// The value, if it is a constant, perhaps behind casts.
@@ -60,7 +60,8 @@ struct Program::State {
   std::shared_ptr<detail::ContextState> context;
   mlir::OwningOpRef<mlir::ModuleOp> module;
   Lineage lineage;
-  /// The op that stands for the frontend's own run-time ops, if it has any.
+  /// An op that reads the `used` values of `GraphBuilder::build`, in place of
+  /// the frontend's own run-time ops. Null if there are none.
   mlir::Operation *standIn = nullptr;
   bool isOptimized = false;
   /// For each of the builder's values, what it is now. Null if it is gone.

@@ -89,6 +89,7 @@ def dtype_of(element: _native.Type) -> np.dtype[Any]:
     return dtype
 
 
+# This tells the native module of NumPy's own scalar classes.
 for _spelling in _NUMPY_NAMES:
     dtype_of(_native.Type[_spelling])
 

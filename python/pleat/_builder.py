@@ -170,12 +170,10 @@ class Builder:
 
         The builder can go on. A program has every op so far, and one with no use may still fault.
         """
-        if (
-            len(results) == 1
-            and isinstance(results[0], tuple)
-            and any(isinstance(x, Value) for x in results[0])
-        ):
-            results = results[0]
+        # A tuple of values, as a loop gives, is several results. One of numbers is a constant.
+        only = results[0] if len(results) == 1 else None
+        if isinstance(only, tuple) and any(isinstance(x, Value) for x in only):
+            results = only
         return Program(self._context, self._call(self._native.build, self._operands(results), name))
 
     def _call(self, method: Callable[..., _Result], *arguments: Any) -> _Result:

@@ -56,6 +56,8 @@ PleatStatus *pleatBuildConstant(PleatBuilder *builder, const PleatView *value,
 PleatStatus *pleatBuildBorrowed(PleatBuilder *builder, const PleatView *value,
                                 void (*release)(void *), void *userData,
                                 PleatValue *result) {
+  // This comes first, so that a call that fails releases the data too. Only the
+  // deleter matters, but the pointer must not be null.
   std::shared_ptr<const void> owner;
   if (release)
     owner.reset(&owner, [=](const void *) { release(userData); });

@@ -1,6 +1,7 @@
 #include "passes/fold/Reshaping.h"
 
 #include "dialect/Constants.h"
+#include "dialect/Definitions.h"
 #include "passes/fold/Broadcasts.h"
 #include "passes/globals/GlobalAnalysis.h"
 #include "passes/import/Moves.h"
@@ -176,12 +177,13 @@ Value ElementwiseSource::spread(OpBuilder &builder, OpOperand &operand) const {
   Type element = getElementTypeOrSelf(value);
   RankedTensorType type = tensorTypeOf(op->getResult(0)).clone(element);
   auto nest = dyn_cast<linalg::LinalgOp>(op);
-  if (!nest)
-    return value.getType() == type
-               ? value
-               : createBroadcast(
-                     *broadcastDialectOf(op), builder, op->getLoc(), value,
-                     coreShapeOf(operand, *shapeOf(value.getType())), type);
+  if (!nest) {
+    if (value.getType() == type)
+      return value;
+    Shape core = coreShapeOf(operand, *shapeOf(value.getType()));
+    return createBroadcast(*broadcastDialectOf(op), builder, op->getLoc(),
+                           value, core, type);
+  }
 
   AffineMap map = nest.getMatchingIndexingMap(&operand);
   if (map.isIdentity())
@@ -210,11 +212,11 @@ bool ElementwiseSource::isLike(const ElementwiseSource &other) const {
 
   auto nest = dyn_cast<linalg::LinalgOp>(op);
   for (OpOperand &operand : op->getOpOperands()) {
-    Value twin = other.op->getOperand(operand.getOperandNumber());
+    Value theirs = other.op->getOperand(operand.getOperandNumber());
     bool isReplaced =
         llvm::is_contained(own, &operand) || (nest && nest.isDpsInit(&operand));
-    if (getElementTypeOrSelf(operand.get()) != getElementTypeOrSelf(twin) ||
-        (!isReplaced && operand.get() != twin))
+    if (getElementTypeOrSelf(operand.get()) != getElementTypeOrSelf(theirs) ||
+        (!isReplaced && operand.get() != theirs))
       return false;
   }
   return !nest || OperationEquivalence::isRegionEquivalentTo(
@@ -275,10 +277,10 @@ std::optional<MoveSource> MoveSource::of(Operation *op) {
   auto mayBeData = [&](Value other) {
     return getElementTypeOrSelf(other) == element;
   };
-  if (*staticCountOf(op->getResult(0).getType()) > count ||
-      (!nest &&
-       llvm::any_of(op->getOperands().drop_front(move.tensors().size()),
-                    mayBeData)))
+  OperandRange others = op->getOperands().drop_front(move.tensors().size());
+  bool mayHaveFiller = !nest && llvm::any_of(others, mayBeData);
+  bool grows = *staticCountOf(op->getResult(0).getType()) > count;
+  if (grows || mayHaveFiller)
     return std::nullopt;
   return move;
 }

@@ -34,6 +34,7 @@ Value *lacksAny(HelperBuilder &b, Value *word, uint32_t mask) {
   return b.CreateICmpNE(b.CreateAnd(word, mask), b.getInt32(mask));
 }
 
+/// `i1 ()`: whether this CPU and its system can run code for `kFasterCpu`.
 void buildCpuQuery(HelperBuilder &b) {
   Type *word = b.getInt32Ty();
   Type *registers = StructType::get(word, word, word, word);
@@ -70,9 +71,9 @@ Function *cpuTest(Module &module) {
         b.returnIf(b.CreateICmpNE(known, b.getInt8(kUnknown)), wasFaster);
         Value *isFaster = b.CreateCall(
             defineHelper(module, "pleat.ask_cpu", flag, {}, buildCpuQuery));
-        b.CreateStore(b.CreateSelect(isFaster, b.getInt8(kYes), b.getInt8(kNo)),
-                      kept)
-            ->setAtomic(AtomicOrdering::Monotonic);
+        Value *answer =
+            b.CreateSelect(isFaster, b.getInt8(kYes), b.getInt8(kNo));
+        b.CreateStore(answer, kept)->setAtomic(AtomicOrdering::Monotonic);
         b.CreateRet(isFaster);
       });
 }

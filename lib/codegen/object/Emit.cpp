@@ -18,7 +18,8 @@ using namespace llvm;
 namespace pleat {
 namespace {
 
-/// LLVM's own handler would exit on an error.
+/// Collects the size of each frame, and the first error, on which LLVM's own
+/// handler would exit.
 struct Listener : DiagnosticHandler {
   bool handleDiagnostics(const DiagnosticInfo &info) override {
     if (const auto *frame = dyn_cast<DiagnosticInfoStackSize>(&info)) {
@@ -59,6 +60,8 @@ std::string generate(Module &module, TargetMachine &target,
   return std::string(bytes);
 }
 
+/// The symbols that an object file needs, without the `prefix` that its format
+/// puts before each name of C.
 Expected<std::vector<std::string>> undefinedIn(StringRef bytes, char prefix) {
   auto file = object::ObjectFile::createObjectFile({bytes, ""});
   if (!file)
@@ -82,6 +85,8 @@ Expected<std::vector<std::string>> undefinedIn(StringRef bytes, char prefix) {
   return names;
 }
 
+/// Adds the frames up along the deepest chain of calls. It leaves out each
+/// function that may reach a recursion or a call through a pointer.
 StringMap<uint64_t> stackDepths(Module &module,
                                 const StringMap<uint64_t> &frames) {
   StringMap<uint64_t> depths;

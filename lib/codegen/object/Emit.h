@@ -15,7 +15,8 @@ class TargetMachine;
 
 namespace pleat {
 
-/// Whatever the form, the facts are those of the object.
+/// A file in the form that was asked for. The symbols and the stack sizes are
+/// always read from the object file, even if `bytes` is text.
 struct Emitted {
   std::string bytes;
   /// Sorted, and spelled as in C.

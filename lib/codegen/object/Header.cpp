@@ -74,15 +74,15 @@ std::string commentOn(const Export &exported) {
     for (auto [i, type] : llvm::enumerate(exported.signature.arguments))
       if (type.isTensor && exported.reads[i])
         read.push_back(fmt::format("arg{}", i));
-    text = wrapped(
-        "/*",
-        fmt::format("The extents of the results of {}. It reads {} may be "
-                    "null.",
-                    name,
-                    read.empty() ? "no elements, so their pointers"
-                                 : "the elements of " + llvm::join(read, ", ") +
-                                       "; other pointers"),
-        " *");
+    std::string summary =
+        fmt::format("The extents of the results of {}. ", name);
+    if (read.empty())
+      summary += "It reads no elements, so their pointers may be null.";
+    else
+      summary += fmt::format(
+          "It reads the elements of {}; other pointers may be null.",
+          fmt::join(read, ", "));
+    text = wrapped("/*", summary, " *");
   } else {
     text = "/* " + name + "\n";
     for (auto [i, type] : llvm::enumerate(exported.signature.arguments))
@@ -109,6 +109,7 @@ std::string prototypeOf(const Export &exported, StringRef prefix) {
   return text + "\n    " + prefix.str() + "fault_record *record);\n";
 }
 
+/// The lines of the header's first comment that say what to link with.
 std::string needsOf(const Interface &interface) {
   enum Source : uint8_t { Sleef, Libc, Compiler, Caller, Other };
   constexpr std::array kSources = {
@@ -119,12 +120,12 @@ std::string needsOf(const Interface &interface) {
   for (StringRef name : interface.undefinedSymbols) {
     bool isLibc = llvm::is_contained(
         {"malloc", "free", "memcpy", "memmove", "memset"}, name);
-    names[name == interface.runner()   ? Caller
-          : name.starts_with("Sleef_") ? Sleef
-          : name.starts_with("_")      ? Compiler
-          : isLibc                     ? Libc
-                                       : Other]
-        .push_back(escapedForC(name));
+    Source source = name == interface.runner()   ? Caller
+                    : name.starts_with("Sleef_") ? Sleef
+                    : name.starts_with("_")      ? Compiler
+                    : isLibc                     ? Libc
+                                                 : Other;
+    names[source].push_back(escapedForC(name));
   }
   std::string text;
   for (auto [source, list] : llvm::zip_equal(kSources, names))
@@ -182,11 +183,9 @@ private:
 } // namespace
 
 std::string writeHeader(const Interface &interface) {
-  std::string text = wrapped("/*",
-                             "Written by pleat-compile for " +
-                                 escapedForC(interface.target) + ".",
-                             " *") +
-                     " *\n" + needsOf(interface);
+  std::string title =
+      "Written by pleat-compile for " + escapedForC(interface.target) + ".";
+  std::string text = wrapped("/*", title, " *") + " *\n" + needsOf(interface);
   // A user's text may hold a `$`, so it never goes through this.
   auto add = [&](std::string_view part) {
     text += absl::StrReplaceAll(std::string(part), {{"$", interface.prefix}});
@@ -235,13 +234,13 @@ std::vector<std::string> namesInHeader(StringRef prefix) {
   names.reserve(kOutcomeKinds.size());
   for (std::string_view kind : kOutcomeKinds)
     names.push_back(fmt::format("{}fault_{}", prefix.str(), kind));
+  // In the fixed text, each name follows a `$`.
+  auto isInName = [](char c) { return llvm::isAlnum(c) || c == '_'; };
   for (StringRef part :
        {header::kFaultFunctions, header::kRunner, header::kSitesOpening,
         header::kSitesClosing, header::kFloatPrinter, header::kValueOpening})
     for (StringRef rest : llvm::drop_begin(llvm::split(part, '$')))
-      names.push_back((prefix + rest.take_while([](char c) {
-                        return llvm::isAlnum(c) || c == '_';
-                      })).str());
+      names.push_back((prefix + rest.take_while(isInName)).str());
   return names;
 }
 

@@ -7,7 +7,8 @@
 
 namespace pleat {
 
-/// The fault record follows the last of them.
+/// One parameter of an exported C function. A pointer to the fault record
+/// follows the last one.
 struct Parameter {
   enum class Role : uint8_t {
     Scalar,
@@ -18,12 +19,13 @@ struct Parameter {
     ResultShape,
   };
   Role role;
-  /// Of the argument or the result.
+  /// The number of the argument or the result that it belongs to.
   size_t index;
   size_t axis = 0;
 };
 
-/// A public function, or the companion that gives the extents of its results.
+/// A C function of the object: a public function `f`, or its *companion*
+/// `f_extents`, which gives only the extents of its results.
 struct Export {
   std::string symbol;
   /// Its name in the source, and its place there as `Outcome::place`.
@@ -67,6 +69,7 @@ inline constexpr std::array<std::string_view, 11> kOutcomeKinds = {
 
 Outcome outcomeOf(FaultSite site);
 
+/// All that the header says of an object.
 struct Interface {
   std::string prefix;
   std::vector<Export> exports;

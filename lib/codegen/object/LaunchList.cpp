@@ -43,7 +43,7 @@ std::string showAll(const json::Array &values) {
   return llvm::join(llvm::map_to_vector(values, show), ", ");
 }
 
-/// The lowering has an `index` and an `i64` for many a number.
+/// The lowering often holds one number both as an `index` and as an `i64`.
 Value withoutIndexCasts(Value value) {
   while (auto cast = value.getDefiningOp<arith::IndexCastOp>()) {
     if (!cast.getIn().getType().isInteger(64) && !cast.getType().isInteger(64))
@@ -60,6 +60,12 @@ bool isArithmetic(Operation *op) {
                       [](Type type) { return type.isIntOrIndexOrFloat(); });
 }
 
+/// Lists the steps of one lowered function, as JSON and as lines of the
+/// outline.
+///
+/// A walk backwards from the results and the launches finds the numbers that
+/// they need. A walk forwards then lists the ops that compute those, with the
+/// launches, the checks and the steps that are left to the host.
 class FunctionLister {
 public:
   FunctionLister(Listing &listing, func::FuncOp function, Signature signature)
@@ -83,7 +89,7 @@ public:
   }
 
 private:
-  /// One of the host's, such as whether two shapes broadcast.
+  /// A check that the host makes, such as whether two shapes broadcast.
   struct Check {
     Value fails;
     int64_t status = 0;
@@ -98,7 +104,8 @@ private:
     return callee && callee->hasAttr(kLauncherAttr);
   }
 
-  /// The lowered function returns the results that are no static tensors.
+  /// What the lowered function returns for each result. It is null for a static
+  /// tensor, which is only written to its destination.
   SmallVector<Value> returnedValues() {
     SmallVector<Value> values;
     auto operand = function.front().getTerminator()->operand_begin();
@@ -385,10 +392,10 @@ private:
       if (returned)
         numbers = json::Array(llvm::map_to_vector(
             numbersOf(returned), [&](OpFoldResult n) { return number(n); }));
-      note(fmt::format("result{} is a {}, with the {} {}", results.size(),
-                       type.toString(), type.isTensor ? "extents" : "value",
-                       type.isTensor ? "[" + showAll(numbers) + "]"
-                                     : showAll(numbers)));
+      std::string shown = type.isTensor ? "extents [" + showAll(numbers) + "]"
+                                        : "value " + showAll(numbers);
+      note(fmt::format("result{} is a {}, with the {}", results.size(),
+                       type.toString(), shown));
       json::Object result{{"type", type.toString()}};
       if (type.isTensor)
         result["extents"] = std::move(numbers);

@@ -34,16 +34,14 @@ struct PublicFunction {
   func::FuncOp companion;
 };
 
-LogicalResult checkNoKernels(ModuleOp module) {
-  return failure(module
-                     .walk([](CustomOp op) {
-                       return WalkResult(emitError(
-                           op.getLoc(), "an object file cannot call a custom "
-                                        "kernel"));
-                     })
-                     .wasInterrupted());
+LogicalResult checkNoCustomKernels(ModuleOp module) {
+  WalkResult walked = module.walk([](CustomOp op) -> WalkResult {
+    return emitError(op.getLoc(), "an object file cannot call a custom kernel");
+  });
+  return failure(walked.wasInterrupted());
 }
 
+/// Checks that C allows each exported name, and that nothing else has it.
 LogicalResult checkSymbols(ModuleOp module, ArrayRef<PublicFunction> functions,
                            StringRef prefix) {
   llvm::StringMap<std::string> owners;
@@ -121,7 +119,8 @@ LogicalResult checkFits(const Signature &signature, Location location,
   return success();
 }
 
-/// Room for every hole. A wrapper records at most a shape and a capacity.
+/// The fault record needs a word for each hole in a message. A wrapper's own
+/// messages name at most a shape and a capacity.
 int64_t recordWordsFor(const Translation &translation) {
   int64_t words = 1;
   for (const FaultSite &site : translation.faultSites)
@@ -147,6 +146,8 @@ std::string describe(const llvm::TargetMachine &target) {
   return text;
 }
 
+/// Compiles a copy of a module to an object and its header. It adds the
+/// companions, lowers all to LLVM IR, and wraps each public function for C.
 class Compiler {
 public:
   Compiler(ModuleOp source, llvm::TargetMachine &target,
@@ -162,10 +163,10 @@ public:
     llvm::Module &ir = *translation.module;
     if (options.isParallel) {
       StringRef runner = addRunner(ir, target, interface.runner());
+      llvm::Constant *noPool =
+          llvm::Constant::getNullValue(llvm::PointerType::get(context, 0));
       for (auto [kernel, work] : translation.kernels)
-        distribute(
-            *kernel, work, runner,
-            llvm::Constant::getNullValue(llvm::PointerType::get(context, 0)));
+        distribute(*kernel, work, runner, noPool);
     }
     fitToTarget(ir, target);
     // Where the user names no CPU, each loop gets a second version for newer
@@ -200,7 +201,7 @@ private:
     // The companions need the ranks of the results.
     PassManager manager(module->getContext());
     manager.addPass(createInferShapesPass({.onFault = OnFault::Ignore}));
-    if (failed(checkNoKernels(*module)) || failed(manager.run(*module)))
+    if (failed(checkNoCustomKernels(*module)) || failed(manager.run(*module)))
       return failure();
 
     for (auto function : module->getOps<func::FuncOp>())
@@ -220,10 +221,10 @@ private:
 
   [[nodiscard]] LowerOptions loweringFor(const llvm::TargetMachine &cpu) const {
     LowerOptions lowering = lowerOptionsFor(cpu);
-    lowering.stackLimit =
-        options.stackLimit.value_or(isBareMetal(target.getTargetTriple())
-                                        ? maxElements(target, ElementType::I8)
-                                        : lowering.stackLimit);
+    if (options.stackLimit)
+      lowering.stackLimit = *options.stackLimit;
+    else if (isBareMetal(target.getTargetTriple()))
+      lowering.stackLimit = maxElements(target, ElementType::I8);
     return lowering;
   }
 
@@ -240,7 +241,8 @@ private:
     return success();
   }
 
-  /// The CPU changes only what is inside a kernel, so the two lists agree.
+  /// Lowers the module again for `kFasterCpu`. The CPU changes only what is
+  /// inside a kernel, so both translations list the same kernels.
   LogicalResult optimizeWithDispatch() {
     auto cpu = createTarget({target.getTargetTriple().str(), kFasterCpu.str()});
     if (!cpu.ok())
@@ -304,7 +306,7 @@ private:
   std::vector<PublicFunction> functions;
   llvm::LLVMContext context;
   Translation translation;
-  /// For each of the translation's entries.
+  /// The `argumentsRead` of each of the translation's entries.
   std::vector<std::vector<bool>> reads;
 };
 

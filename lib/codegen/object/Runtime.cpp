@@ -109,6 +109,7 @@ Value *exactSize(IRBuilder<> &builder, Value *size, const DataLayout &layout) {
       builder.getInt64(layout.getTypeAllocSize(past->getSourceElementType())));
 }
 
+/// The lowering gives `malloc` a size of 64 bits on every target.
 void narrowMalloc(Module &module) {
   Function *wide = module.getFunction("malloc");
   if (!wide || wide->arg_size() != 1 ||
@@ -154,8 +155,8 @@ Value *callInDefaultFloatMode(IRBuilder<> &builder, const TargetMachine &target,
   Value *saved = nullptr;
   Value *wanted = nullptr;
   if (triple.isX86()) {
-    IRBuilder<> top(&builder.GetInsertBlock()->getParent()->front(),
-                    builder.GetInsertBlock()->getParent()->front().begin());
+    BasicBlock &entry = builder.GetInsertBlock()->getParent()->front();
+    IRBuilder<> top(&entry, entry.begin());
     set = Intrinsic::x86_sse_ldmxcsr;
     saved = top.CreateAlloca(builder.getInt32Ty());
     wanted = top.CreateAlloca(builder.getInt32Ty());

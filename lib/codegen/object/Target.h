@@ -16,7 +16,8 @@ createTarget(const TargetSpec &spec);
 
 bool isArm32(const llvm::Triple &triple);
 
-/// WebAssembly is not: it has a small stack, and memory that grows.
+/// Whether the target has no operating system. WebAssembly does not count: it
+/// has a small stack, and memory that grows.
 bool isBareMetal(const llvm::Triple &triple);
 
 } // namespace pleat

@@ -28,6 +28,9 @@ std::string shapeHoles(size_t rank) {
   return wording::list(holes);
 }
 
+/// Builds one exported function. That checks each C argument, passes the
+/// tensors on as memrefs, and stores what the callee returns where the caller
+/// wants it.
 class WrapperBuilder : IRBuilder<> {
 public:
   WrapperBuilder(Module &module, const TargetMachine &target,
@@ -131,7 +134,8 @@ private:
 
   BasicBlock *newBlock() { return BasicBlock::Create(Context, "", function); }
 
-  /// Lets the caller pass null for words that it does not want.
+  /// `pointer`, or as many `words` on the stack if that is null. So the caller
+  /// may pass null for what it does not want.
   Value *orSpare(Value *pointer, size_t words) {
     Value *spare = CreateAlloca(ArrayType::get(getInt64Ty(), words));
     return CreateSelect(CreateIsNull(pointer), spare, pointer);
@@ -153,6 +157,8 @@ private:
     SetInsertPoint(next);
   }
 
+  /// The same with the status for `message`, which joins `outcomes` if it is
+  /// new.
   void refuseIf(Value *condition, const std::string &message,
                 ArrayRef<Value *> words = {},
                 std::string_view kind = kBadArgument) {
@@ -214,6 +220,8 @@ private:
                spans, 2 * spanCount++);
   }
 
+  /// Passes the fields of a dense memref's descriptor: two pointers, the
+  /// offset, the sizes and the strides.
   void passMemRef(Value *memory, ArrayRef<Value *> extents) {
     passed.append({memory, memory, getInt64(0)});
     append_range(passed, extents);
@@ -273,6 +281,8 @@ private:
                             ConstantPointerNull::get(getPtrTy()), memory));
   }
 
+  /// Stores the scalars and the shapes that the callee has returned, and
+  /// returns its status, or else that for a buffer which was too small.
   void finish(Value *returned) {
     unsigned field = 0;
     auto next = [&] {
@@ -283,10 +293,9 @@ private:
     for (Slot &result : results) {
       if (!result.type->isTensor) {
         Value *value = next();
-        CreateStore(value->getType()->isIntegerTy(1)
-                        ? CreateZExt(value, getInt8Ty())
-                        : value,
-                    result.value);
+        if (value->getType()->isIntegerTy(1))
+          value = CreateZExt(value, getInt8Ty());
+        CreateStore(value, result.value);
       } else if (result.capacity) {
         Value *memref = next();
         release(CreateExtractValue(memref, kMemoryField), result);
@@ -327,6 +336,7 @@ private:
   /// See `overlapTest`.
   Value *spans = nullptr;
   unsigned spanCount = 0;
+  /// The callee's arguments so far.
   SmallVector<Value *> passed;
 };
 

@@ -72,7 +72,8 @@ void BlockGraphAnalysis::followEdges(Block *block) {
     return;
   Operation *terminator = &block->back();
   bool needsControlFlow = true;
-  std::optional<unsigned> taken = analysis.decide(terminator, needsControlFlow);
+  std::optional<unsigned> taken =
+      analysis.decideBranch(terminator, needsControlFlow);
   if (taken)
     analysis.simplerRegions.insert(&region);
   for (unsigned successor : llvm::seq(terminator->getNumSuccessors()))
@@ -81,6 +82,7 @@ void BlockGraphAnalysis::followEdges(Block *block) {
           {terminator, successor});
 }
 
+/// Runs a loop that only `entry` leads into, if all that it uses is constant.
 bool BlockGraphAnalysis::tryLoop(const CFGLoop &found, Edge entry) {
   if (!entry.isUnderstood() ||
       !analysis.constantInputs(ValueList(entry.operands())))
@@ -95,19 +97,18 @@ bool BlockGraphAnalysis::tryLoop(const CFGLoop &found, Edge entry) {
   if (!inputs)
     return false;
 
-  // The loop goes by the name of the branch that ends its first block.
-  Operation *name = &blocks.front()->back();
+  Operation *op = loop.representative();
   auto reading = [&](RoutineBuilder &builder) {
     return RegionReader(analysis.reader, builder, inputs->values)
         .readLoop(loop, entry.operands());
   };
   absl::StatusOr<Facts> results =
       inputs->obstacle.ok()
-          ? analysis.folding.addOp(name, inputs->facts,
-                                   1 + loop.escaping.size(), reading)
+          ? analysis.folding.addOp(op, inputs->facts, 1 + loop.escaping.size(),
+                                   reading)
           : inputs->obstacle;
   if (!results.ok())
-    analysis.folding.leave(name, {}, messageOf(results.status()));
+    analysis.folding.leave(op, {}, messageOf(results.status()));
   if (!results.ok() || !finishLoop(loop, *results, inputs->origin))
     return false;
   for (Value value : loop.captured)
@@ -121,7 +122,6 @@ bool BlockGraphAnalysis::tryLoop(const CFGLoop &found, Edge entry) {
 bool BlockGraphAnalysis::finishLoop(const BlockLoop &loop, const Facts &results,
                                     KnownValue origin) {
   Folding &folding = analysis.folding;
-  Operation *name = &loop.blocks.front()->back();
   const FoldOptions &options = analysis.options;
   int64_t growth = 0;
   for (const Fact &result : results) {
@@ -131,7 +131,7 @@ bool BlockGraphAnalysis::finishLoop(const BlockLoop &loop, const Facts &results,
     if (isTooLarge ||
         bytes > options.maxTotalGrowth - analysis.growthOfLoops - growth) {
       folding.leave(
-          name, {},
+          loop.representative(), {},
           fmt::format("its results would add more than {}, which is {}",
                       isTooLarge ? "max-growth" : "max-total-growth",
                       isTooLarge ? options.maxGrowth : options.maxTotalGrowth));
@@ -143,6 +143,7 @@ bool BlockGraphAnalysis::finishLoop(const BlockLoop &loop, const Facts &results,
     return false;
   analysis.growthOfLoops += growth;
 
+  // The results are those of `RegionReader::readLoop`.
   int64_t exit = folding.values.valueOf(results.front().value).at(0).toIndex();
   ConstantAnalysis::FinishedLoop outcome{loop.blocks.front(), loop.exits[exit]};
   for (auto [value, result] :

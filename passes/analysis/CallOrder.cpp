@@ -25,13 +25,14 @@ CallOrder::CallOrder(ModuleOp module, StringRef entry) {
   }
 
   SymbolTableCollection symbols;
-  DenseMap<Operation *, SmallVector<Operation *>> mentionedBy;
+  DenseMap<Operation *, SmallVector<Operation *>> targetsOf;
+  // For each function, the mentions of it by ops that are not yet in the order.
   DenseMap<Operation *, size_t> waiting;
   auto noteMention = [&](Operation *top, Operation *op, SymbolRefAttr name) {
     Operation *target = symbols.lookupSymbolIn(module, name.getRootReference());
     if (!isPrivateFunction(target))
       return;
-    mentionedBy[top].push_back(target);
+    targetsOf[top].push_back(target);
     ++waiting[target];
     bool isCallee = calleeOf(op, symbols) == target;
     ++(isCallee ? mentions[target].calls : mentions[target].others);
@@ -49,11 +50,12 @@ CallOrder::CallOrder(ModuleOp module, StringRef entry) {
   forEachSymbolIn(
       module, [&](SymbolRefAttr name) { noteWayIn(name.getRootReference()); });
 
+  // A topological sort. What a recursion keeps waiting comes last.
   for (Operation *top : ops)
     if (waiting[top] == 0)
       callersFirst.push_back(top);
   for (size_t done = 0; done < callersFirst.size(); ++done)
-    for (Operation *target : mentionedBy[callersFirst[done]])
+    for (Operation *target : targetsOf[callersFirst[done]])
       if (--waiting[target] == 0)
         callersFirst.push_back(target);
   for (Operation *top : ops)

@@ -6,6 +6,8 @@
 
 namespace pleat {
 
+/// Orders a module's ops so that the calls of a private function are met before
+/// its body, and counts those calls.
 class CallOrder {
 public:
   /// The function named `entry` is called from outside, even if it is private.

@@ -171,14 +171,15 @@ void ConstantAnalysis::visitOp(Operation *op) {
 // One op.
 
 /// The region or the successor that a branch takes, if that is known.
-std::optional<unsigned> ConstantAnalysis::decide(Operation *op,
-                                                 bool &needsControlFlow) {
+std::optional<unsigned> ConstantAnalysis::decideBranch(Operation *op,
+                                                       bool &needsControlFlow) {
   std::optional<Choice> choice = isInDeadCode ? std::nullopt : choiceOf(op);
   std::optional<KnownValue> selector =
       choice ? facts.lookup(choice->selector) : std::nullopt;
   if (!selector || !folding.values.force(selector->fact.value))
     return std::nullopt;
-  // Folding has always seen through an `scf.if`.
+  // Deciding an `scf.if` does not count as evaluating control flow, so a fault
+  // in the region that it takes can be an error.
   needsControlFlow = selector->fact.needsControlFlow || !isa<scf::IfOp>(op);
   unsigned target =
       choice->targetFor(folding.values.valueOf(selector->fact.value).at(0));
@@ -186,10 +187,13 @@ std::optional<unsigned> ConstantAnalysis::decide(Operation *op,
   return target;
 }
 
+/// Walks a decided branch with regions as if the one that it takes stood in its
+/// place.
 bool ConstantAnalysis::tryBranch(Operation *op) {
   bool needsControlFlow = false;
-  std::optional<unsigned> target =
-      op->getNumRegions() == 0 ? std::nullopt : decide(op, needsControlFlow);
+  std::optional<unsigned> target = op->getNumRegions() == 0
+                                       ? std::nullopt
+                                       : decideBranch(op, needsControlFlow);
   if (!target)
     return false;
   for (Region &region : op->getRegions())
@@ -217,6 +221,7 @@ bool ConstantAnalysis::tryBranch(Operation *op) {
   return true;
 }
 
+/// Nothing if one of `values` is known only at run time.
 std::optional<ConstantAnalysis::Inputs>
 ConstantAnalysis::constantInputs(ArrayRef<Value> values) {
   Inputs inputs;
@@ -241,6 +246,7 @@ ConstantAnalysis::constantInputs(ArrayRef<Value> values) {
   return inputs;
 }
 
+/// Fails for an op that is not for this pass to fold.
 absl::Status ConstantAnalysis::checkSource(Operation *op) const {
   bool isOwn = isValueOp(op) || isa<CustomOp>(op);
   if (isControlFlow(op))
@@ -252,6 +258,8 @@ absl::Status ConstantAnalysis::checkSource(Operation *op) const {
   return unsupported("it is not a pleat op");
 }
 
+/// Records why an op cannot be read: as an error if the op is wrong, and
+/// otherwise as the reason for which it is left.
 void ConstantAnalysis::refuse(Operation *op, const absl::Status &reason,
                               bool hasInputs) {
   // MLIR has verified a registered op. One with a `?` may be well formed too,
@@ -265,6 +273,7 @@ void ConstantAnalysis::refuse(Operation *op, const absl::Status &reason,
     folding.leave(op, {}, messageOf(reason));
 }
 
+/// Gives `op` the results of an earlier op that computes the same.
 bool ConstantAnalysis::tryRepeat(Operation *op, const Inputs &inputs) {
   Operation *original = repeats.originalOf({op, inputs.values, inputs.facts});
   if (!original)
@@ -281,6 +290,8 @@ bool ConstantAnalysis::tryRepeat(Operation *op, const Inputs &inputs) {
   return true;
 }
 
+/// Shows `folding` an op whose inputs are all constant. Returns false if the op
+/// is still to be walked as run-time code, as a loop that is left must be.
 bool ConstantAnalysis::tryFold(Operation *op) {
   bool hasControlFlow = isControlFlow(op);
   if (!mayBeFolded(op, source) || (hasControlFlow && isInDeadCode))
@@ -370,6 +381,7 @@ std::optional<KnownValue> ConstantAnalysis::knownOf(Value value) {
 
 // Uses.
 
+/// Keeps those arguments of the callee that all its calls so far agree on.
 void ConstantAnalysis::noteCall(Operation *call) {
   FunctionOpInterface callee = calleeOf(call, reader.symbols);
   if (!callee)

@@ -24,7 +24,8 @@ public:
     mlir::Operation *op;
     /// The region or the successor that it takes.
     unsigned target;
-    /// Whether a fault in that region is found only by evaluating control flow.
+    /// Whether a fault in that region counts as found only by evaluating
+    /// control flow, which makes it a warning by default.
     bool needsControlFlow;
   };
 
@@ -95,7 +96,7 @@ private:
 
   void visitModule(mlir::ModuleOp module);
   void visitFunction(mlir::FunctionOpInterface function,
-                     std::optional<size_t> calls);
+                     std::optional<size_t> callCount);
   void visitRegions(mlir::Operation *op);
   void visitBlock(mlir::Block &block);
   void visitDeadBlock(mlir::Block &block);
@@ -105,7 +106,8 @@ private:
   bool tryConstant(mlir::Operation *op);
   Fact addStored(mlir::Attribute attribute, const Constant &constant);
   void refuseConstant(mlir::Operation *op, const absl::Status &reason);
-  std::optional<unsigned> decide(mlir::Operation *op, bool &needsControlFlow);
+  std::optional<unsigned> decideBranch(mlir::Operation *op,
+                                       bool &needsControlFlow);
   bool tryBranch(mlir::Operation *op);
   bool tryRepeat(mlir::Operation *op, const Inputs &inputs);
   bool tryFold(mlir::Operation *op);
@@ -129,8 +131,9 @@ private:
   llvm::DenseMap<mlir::Operation *, Calls> calls;
   /// The private functions whose results go on to their callers' ops.
   llvm::DenseSet<mlir::Operation *> calledFunctions;
-  /// The functions that only folded calls need, and those that no longer are.
+  /// The functions that are not walked, since only folded calls need them.
   llvm::DenseSet<mlir::Operation *> skippedFunctions;
+  /// Those that were skipped, until a call of theirs turned out to stay.
   std::vector<mlir::Operation *> functionsToEnter;
   /// The records of the loops and calls that have not been walked into.
   std::vector<size_t> unentered;

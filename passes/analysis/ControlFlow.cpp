@@ -14,10 +14,10 @@ bool isNamed(Operation *op, StringRef name) {
   return op->getName().getStringRef() == name;
 }
 
-/// The first target is taken for true.
+/// Target 0 is taken for true, and target 1 for false.
 Choice onCondition(Value condition) { return {condition, {0}, {1, 0}}; }
 
-/// The first target is the default.
+/// Target 0 is the default, and the cases have those from 1 on.
 Choice onCases(Value selector, std::vector<int64_t> cases) {
   auto targets = llvm::to_vector(llvm::seq<unsigned>(1, cases.size() + 1));
   targets.push_back(0);
@@ -32,7 +32,7 @@ std::optional<Choice> choiceOfSwitch(cf::SwitchOp op) {
     for (const APInt &value : values) {
       Element element{*elementTypeOf(values.getElementType()),
                       value.getZExtValue()};
-      // All the `ui64` values from this one up would be taken for one.
+      // `toIndex` saturates, so it cannot tell the largest `ui64` values apart.
       if (isUnsigned(element.type) && element.toIndex() == INT64_MAX)
         return std::nullopt;
       cases.push_back(element.toIndex());

@@ -46,6 +46,12 @@ struct BlockLoop {
   /// `blocks` are in reverse post-order.
   explicit BlockLoop(llvm::ArrayRef<mlir::Block *> blocks);
 
+  /// The op that stands for the loop in the records and in messages: the branch
+  /// that ends its first block.
+  [[nodiscard]] mlir::Operation *representative() const {
+    return &blocks.front()->back();
+  }
+
   llvm::SmallVector<mlir::Block *> blocks;
   llvm::SmallVector<Edge> exits;
   /// The values from before the loop that it uses.

@@ -71,9 +71,9 @@ absl::StatusOr<Slot> withDeclaredShape(RoutineBuilder &builder, Slot slot,
     return builder.compute(
         {structured::identity(), *elementTypeOf(value.getType()), wanted},
         {slot});
-  if (absl::Status status =
-          wanted ? meetShapes(*found, *wanted).status() : absl::OkStatus();
-      !status.ok())
+  if (!wanted)
+    return slot;
+  if (absl::Status status = meetShapes(*found, *wanted).status(); !status.ok())
     return invalid("{}", messageOf(status));
   return slot;
 }
@@ -243,14 +243,14 @@ absl::StatusOr<Slots> OpReader::readMapped(RoutineBuilder &builder,
   importer.values.clear();
   for (const auto &[value, slot, shape, integer] : inputs) {
     Type type = withStorageType(tensorOf(shape, getElementTypeOrSelf(value)));
-    Value standIn;
+    Value operand;
     if (integer) {
-      standIn = ConstantOp::create(importer, makeSplat(type, *integer));
+      operand = ConstantOp::create(importer, makeSplat(type, *integer));
     } else {
-      standIn = scratch.addArgument(type, op->getLoc());
-      slots[standIn] = slot;
+      operand = scratch.addArgument(type, op->getLoc());
+      slots[operand] = slot;
     }
-    importer.values.map(value, standIn);
+    importer.values.map(value, operand);
   }
   PLEAT_TRY_ASSIGN(ValueList results, importer.import(op));
 
@@ -305,6 +305,8 @@ absl::StatusOr<Slots> OpReader::readAnyMapped(RoutineBuilder &builder,
   return readMapped(builder, op, inputs);
 }
 
+/// Reads a mapped op for the arguments that `builder` has been given, whose
+/// shapes may be better known than the types of `values` say.
 absl::StatusOr<Slots> OpReader::readForArguments(RoutineBuilder &builder,
                                                  Operation *op,
                                                  ArrayRef<Value> values,

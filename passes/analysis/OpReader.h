@@ -23,6 +23,12 @@ inline mlir::Operation *opOf(OpId id) {
 
 using SlotMap = llvm::SmallDenseMap<mlir::Value, Slot, 8>;
 
+/// Turns an op into instructions of a routine.
+///
+/// An op that has a definition is one instruction. For another dialect's op,
+/// its mapping builds pleat ops in a scratch block, and those are read. Loops,
+/// branches and calls go to a `RegionReader`.
+///
 /// It must outlive the routines that it reads.
 class OpReader {
 public:
@@ -70,6 +76,7 @@ private:
     /// A mapping may need to know a bound or a shift.
     std::optional<Element> integer;
   };
+  /// How much a mapping is told of the values of its inputs.
   enum class Shown : uint8_t { Shapes, ShapesAndIntegers };
 
   /// Applies the op's mapping to new arguments of `scratch`.

@@ -9,6 +9,8 @@ namespace pleat {
 /// Why a loop or a call is left, if it reaches `op` and that cannot be read.
 absl::Status cannotEvaluate(mlir::Operation *op, const absl::Status &reason);
 
+/// Reads the ops in regions and blocks, and keeps the slot of each value.
+///
 /// An op that cannot be read matters only if it is reached. So a loop that
 /// prints on a path that it never takes is still evaluated.
 class RegionReader {

@@ -10,6 +10,7 @@
 
 namespace pleat {
 
+/// A constant value and where it comes from, which decides how it is written.
 struct KnownValue {
   /// Notes that it is computed from `input`, among others.
   void addOriginOf(const KnownValue &input) {

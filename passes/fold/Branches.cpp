@@ -32,7 +32,7 @@ BranchRewriter::BranchRewriter(const ConstantAnalysis &analysis,
                                std::function<void(Operation *)> onErase)
     : analysis(analysis), onErase(std::move(onErase)) {
   for (const ConstantAnalysis::DecidedBranch &branch : analysis.decidedBranches)
-    untaken.insert(branch.op);
+    remaining.insert(branch.op);
 }
 
 void BranchRewriter::notifyOperationErased(Operation *op) {
@@ -139,7 +139,7 @@ void BranchRewriter::mergeBlocks(RewriterBase &rewriter, Region &region) {
 bool BranchRewriter::takeDecidedBranches(ModuleOp module) {
   IRRewriter rewriter(module.getContext(), this);
   for (const auto &[op, target, needsControlFlow] : analysis.decidedBranches) {
-    if (!untaken.erase(op))
+    if (!remaining.erase(op))
       continue;
     if (op->getNumRegions() != 0) {
       inlineRegion(rewriter, op, target);

@@ -22,12 +22,14 @@ public:
 
   /// To be told of each op that others erase. A loop that was walked into may
   /// yet be folded, and its branches go with it.
-  void forget(mlir::Operation *op) { untaken.erase(op); }
+  void forget(mlir::Operation *op) { remaining.erase(op); }
 
+  /// Gives each unused result of a decided branch a `pleat.keep`.
   void keepUnusedResults();
 
   /// Makes each loop of blocks that has been run jump straight to its exit.
-  /// Returns the names of those whose values cannot be written as constants.
+  /// Returns the `BlockLoop::representative` of each one that stays, because
+  /// its values cannot be written as constants.
   llvm::SmallVector<mlir::Operation *>
   replaceLoops(CreateConstant createConstant);
 
@@ -47,7 +49,7 @@ private:
   std::function<void(mlir::Operation *)> onErase;
   FaultKeeper keeper;
   /// The decided branches that are still in the module.
-  llvm::DenseSet<mlir::Operation *> untaken;
+  llvm::DenseSet<mlir::Operation *> remaining;
 };
 
 } // namespace pleat

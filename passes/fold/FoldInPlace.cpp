@@ -80,7 +80,7 @@ private:
     if (isInvalidTileSize(result, analysis.facts))
       return "it is a tile size that MLIR would refuse as a constant";
     bool isStatic = staticCountOf(result.getType()).has_value();
-    // It is how such a value is written.
+    // A constant of a dynamic type is itself written as such a cast.
     if (auto cast = result.getDefiningOp<tensor::CastOp>();
         cast && !isStatic && staticCountOf(cast.getSource().getType()))
       return "";
@@ -88,7 +88,7 @@ private:
       return "its result type is not static";
     if (const ConstantPart *part = analysis.parts.lookup(result))
       return part->isCounter ? std::optional<StringRef>("") : std::nullopt;
-    // On a constant, it is how a quantized constant is written.
+    // A quantized constant is itself written as such a cast.
     if (isCastFromStorage(result.getOwner()))
       return "";
     return std::nullopt;

@@ -30,6 +30,8 @@ bool ModuleFolder::canBroadcastTo(OpResult result) {
          broadcastDialectFor(result);
 }
 
+/// Tells the policy which of the new results this pass cannot write as a
+/// constant, or not as the broadcast of a core.
 void ModuleFolder::markUnwritten() {
   for (; markedRecords < folding.records.size(); ++markedRecords) {
     const OpRecord &record = folding.records[markedRecords];
@@ -125,6 +127,8 @@ Value ModuleFolder::createWhole(OpBuilder &builder, Value replaced,
   return createConstant(builder, replaced, storedTypeOf(replaced), value);
 }
 
+/// Stores only `core`, broadcasts it to the shape `spread`, and merges the axes
+/// of that into those of `replaced`.
 Value ModuleFolder::createFromCore(OpBuilder &builder, OpResult replaced,
                                    Constant core, ShapeRef spread) {
   auto type = cast<RankedTensorType>(storedTypeOf(replaced));

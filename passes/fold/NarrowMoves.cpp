@@ -15,6 +15,9 @@ namespace {
 /// growing with its square.
 constexpr int kMaxSwaps = 16;
 
+/// A walk backwards over the dequantizations that are left finds the moves, and
+/// the elementwise ops that lead only to those. Each move is then rebuilt on
+/// the operands of these ops, which are rebuilt after it.
 class MoveSwapper {
 public:
   explicit MoveSwapper(ConstantAnalysis &analysis) : analysis(analysis) {

@@ -11,8 +11,7 @@ llvm::SmallVector<mlir::Attribute, 2> attributesOf(mlir::Operation *op);
 
 /// Offers `mayErase` each op whose results are unused, users before the ops
 /// that they use. It also erases each `pleat.keep` of a value that has another
-/// use.
-/// `onKept` sees each op that stays, which may save a walk.
+/// use. `onKept` sees each op that stays, which may save a walk.
 void eraseUnusedOps(mlir::Operation *root,
                     llvm::function_ref<bool(mlir::Operation *)> mayErase,
                     llvm::function_ref<void(mlir::Operation *)> onKept = {});

@@ -33,10 +33,11 @@ public:
     taken[region.getParentOp()] = &region;
   }
 
+  /// Reports a fault, which by default is an error if `op` is sure to run.
   /// Which code is sure to run is worked out at the first call.
   void fault(mlir::Operation *op, FaultKind kind, llvm::StringRef message);
-  /// A fault that is an error only if all are. Programs with such faults have
-  /// always compiled.
+  /// Reports a fault that is a warning even if its op is sure to run, unless
+  /// `on-fault` says otherwise.
   void lesserFault(mlir::Location location, std::optional<FaultKind> kind,
                    llvm::StringRef message, llvm::ArrayRef<Note> notes = {});
   /// For an op whose own dialect gives it no result, and which is left.

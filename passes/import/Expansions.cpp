@@ -29,7 +29,9 @@ Expr bernoulliSeries(Expr z, function_ref<double(double)> divisor) {
   return sum;
 }
 
-/// The argument of a gamma function, with a harmless one in place of a pole.
+/// Brings the argument of a gamma function to where its series is accurate. A
+/// negative one is reflected to `1 - x`, and a small one is shifted up by
+/// `kSeriesStart`. Where a step does not apply, it gets a harmless number.
 struct GammaArgument {
   explicit GammaArgument(Expr given)
       : x(given.cast(ElementType::F64)),
@@ -39,7 +41,14 @@ struct GammaArgument {
         shifted(isSmall.select(positive + kSeriesStart, positive)),
         angle(reflects.select(x - x.apply(Round), 0.5) * pi) {}
 
-  Expr x, isPole, reflects, positive, isSmall, small, shifted, angle;
+  Expr x, isPole, reflects;
+  /// `positive` is `x` after the reflection, and `small` is that where it is
+  /// to be shifted.
+  Expr positive, isSmall, small;
+  /// What the series is given.
+  Expr shifted;
+  /// Pi times `x`, less a multiple of pi, for the reflection formula.
+  Expr angle;
 };
 
 Expr orElse(Expr x, Expr other) { return x.apply(IsNan).select(other, x); }

@@ -14,6 +14,9 @@ namespace pleat {
 
 using Axes = llvm::SmallVector<int64_t>;
 
+/// A value of the program that is being imported. Each method builds pleat ops
+/// at the importer's insertion point, so `(x < 0).select(0, x)` builds a
+/// comparison, a `select` and their constants.
 class Expr {
 public:
   Expr(Importer &importer, mlir::Value value)
@@ -25,6 +28,7 @@ public:
 
   // NOLINTNEXTLINE(google-explicit-constructor)
   operator mlir::Value() const { return value; }
+  /// Another value, for the same importer.
   [[nodiscard]] Expr with(mlir::Value other) const {
     return {*importer, other};
   }
@@ -97,6 +101,7 @@ public:
   [[nodiscard]] Expr transpose(llvm::ArrayRef<int64_t> permutation) const;
   [[nodiscard]] Expr slice(int64_t axis, int64_t start, int64_t stop,
                            int64_t step = 1) const;
+  /// The same for sizes that may be known only at run time.
   [[nodiscard]] Expr reshapeTo(llvm::ArrayRef<Size> to) const;
   [[nodiscard]] Expr broadcastTo(llvm::ArrayRef<Size> to) const;
   [[nodiscard]] Expr sliceAt(int64_t axis, Size start, Size stop,
@@ -215,9 +220,11 @@ inline Axes firstAxes(int64_t count) {
   return llvm::to_vector_of<int64_t>(llvm::seq(count));
 }
 
+/// `front`, and then `back`.
 Axes join(llvm::ArrayRef<int64_t> front, llvm::ArrayRef<int64_t> back);
 /// Those of `rank` axes that are not among `axes`.
 Axes otherAxes(int64_t rank, llvm::ArrayRef<int64_t> axes);
+/// `values[i]` for each `i` of `positions`.
 Axes pick(llvm::ArrayRef<int64_t> values, llvm::ArrayRef<int64_t> positions);
 
 } // namespace pleat

@@ -58,6 +58,9 @@ bool usesOwnResult(Operation *op) {
                       [&](Operation *user) { return op->isAncestor(user); });
 }
 
+/// Replaces the ops of a module in order. A *native* op, which the lowering
+/// takes as it is, stays if it cannot be mapped. Any other op is then an error,
+/// unless `keepsUnknown`.
 class ModuleImporter {
 public:
   ModuleImporter(MLIRContext *context, bool keepsUnknown)
@@ -98,6 +101,8 @@ private:
     return success();
   }
 
+  /// Imports the op at `cursor`, and moves that to the next op to be imported.
+  /// `mapsNative` is false in a region whose native ops must stay.
   LogicalResult importAndAdvance(Operation *&cursor, bool mapsNative) {
     Operation *op = std::exchange(cursor, cursor->getNextNode());
     if (isBlank(op))
@@ -196,6 +201,7 @@ private:
   bool keepsUnknown;
   bool mapsEverywhere = false;
   std::optional<StripObstacle> unstripped;
+  /// The functions that a reduction's body may call, which are imported last.
   SmallVector<Operation *> postponed;
 };
 

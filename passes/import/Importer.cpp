@@ -285,6 +285,7 @@ Mapped Importer::applyBlock(Region &body, ValueRange arguments,
   return yielded;
 }
 
+/// Gives what a mapping has built the type that the source's op declares.
 absl::StatusOr<Value> Importer::conform(Value value, Type declared) {
   if (holdsStorage)
     declared = withStorageType(declared);

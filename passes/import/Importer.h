@@ -39,8 +39,12 @@ const Mapping *mappingOf(mlir::Operation *op);
 /// Whether `op` gives no more than a shape, which mappings read for themselves.
 bool isBlank(mlir::Operation *op);
 
+/// The builder that a mapping is given. It lists the ops that are built, so
+/// that it can check them, and erase those that a result does not need.
 class Importer final : public ImportBuilder, public mlir::OpBuilder::Listener {
 public:
+  /// Whether the ops take the place of the source op and are run, or are only
+  /// read to fold it. Only the latter checks for what is undefined.
   enum class Purpose : uint8_t { Run, FoldInPlace };
 
   /// What `undefinedWhere` was told.

@@ -89,7 +89,7 @@ Mapped choose(Expr condition, TypeRange types, function_ref<Mapped()> ifTrue,
   return ValueList(choice.getResults());
 }
 
-Expr withOpenExtent(Expr x, int64_t axis) {
+Expr withDynamicExtent(Expr x, int64_t axis) {
   Axes shape = x.shape();
   shape[axis] = kDynamic;
   return x.with(withExactType(x, RankedTensorType::get(shape, x.element())));

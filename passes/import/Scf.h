@@ -23,7 +23,7 @@ Mapped choose(Expr condition, mlir::TypeRange types,
               llvm::function_ref<Mapped()> ifFalse);
 
 /// Makes an extent `?`, so that a loop may change it.
-Expr withOpenExtent(Expr x, int64_t axis);
+Expr withDynamicExtent(Expr x, int64_t axis);
 
 } // namespace pleat
 

@@ -112,6 +112,8 @@ Mapped addExtended(const ArithOp &x) {
   return ValueList{sum, readAs(sum, kAsUnsigned) < a};
 }
 
+/// The low and the high word of a product. No type need be twice as wide, since
+/// the high word is put together from the products of half words.
 template <Reading reading>
 Mapped multiplyExtended(const ArithOp &x) {
   if (x.givesBool())

@@ -9,6 +9,7 @@
 
 namespace pleat {
 
+/// How an op takes the bits of a signless integer.
 enum Reading : uint8_t { kAsSigned, kAsUnsigned };
 
 /// An `i1` is read as a byte, and its sign bit is its only bit.
@@ -26,6 +27,7 @@ inline Expr writeAs(Expr x, mlir::Type element) {
 /// `nuw` without `nsw` says that a signless op is an unsigned one.
 bool isMarkedAsUnsigned(mlir::Operation *op);
 
+/// An op of those dialects, whose rule chooses how to read its operands.
 class ArithOp : public SourceOp {
 public:
   using SourceOp::SourceOp;

@@ -31,8 +31,8 @@ Mapped widthOfIndex(const ArithOp &x) {
   return ValueList{x.number(IndexType::kInternalStorageBitWidth)};
 }
 
-StringRef arithTwinOf(StringRef name) {
-  static const llvm::StringMap<StringRef> twins = {
+StringRef arithNameOf(StringRef name) {
+  static const llvm::StringMap<StringRef> names = {
       {"index.add", "arith.addi"},
       {"index.and", "arith.andi"},
       {"index.ceildivs", "arith.ceildivsi"},
@@ -54,7 +54,7 @@ StringRef arithTwinOf(StringRef name) {
       {"index.sub", "arith.subi"},
       {"index.xor", "arith.xori"},
   };
-  return twins.lookup(name);
+  return names.lookup(name);
 }
 
 Mapped mapAsArith(const ArithOp &x) {
@@ -62,7 +62,7 @@ Mapped mapAsArith(const ArithOp &x) {
   if (isa<CeilDivSOp, CeilDivUOp, DivSOp, DivUOp, FloorDivSOp, RemSOp, RemUOp>(
           x.op))
     PLEAT_TRY(checkDivisor(x, x[1]));
-  return arithRule(arithTwinOf(x.op->getName().getStringRef()))(x);
+  return arithRule(arithNameOf(x.op->getName().getStringRef()))(x);
 }
 
 } // namespace
@@ -73,7 +73,7 @@ ArithRule indexRule(StringRef name) {
       .Case("index.castu", castIndex<kAsUnsigned>)
       .Case("index.cmp", compareIndices)
       .Case("index.sizeof", widthOfIndex)
-      .Default(arithTwinOf(name).empty() ? nullptr : mapAsArith);
+      .Default(arithNameOf(name).empty() ? nullptr : mapAsArith);
 }
 
 bool isPositiveConstant(Value value) {

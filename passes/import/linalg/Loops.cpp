@@ -151,9 +151,12 @@ ValueList untouchedOutputs(const SourceOp &x, linalg::LinalgOp op) {
 
 Mapped mapLoops(const SourceOp &x, linalg::LinalgOp op, const Sizes &trips,
                 const Axes &kept, bool isGuarded) {
-  IterationSpace space{
-      x,  *op.getBlock(), trips, kept, otherAxes(trips.size(), kept), {},
-      {}, isGuarded};
+  IterationSpace space{.x = x,
+                       .body = *op.getBlock(),
+                       .trips = trips,
+                       .kept = kept,
+                       .reduced = otherAxes(trips.size(), kept),
+                       .isGuarded = isGuarded};
   PLEAT_TRY(readOperands(space, op));
 
   ValueList arguments = space.inputs;

@@ -44,6 +44,9 @@ Expr inAllLoops(const IterationSpace &space, Expr x) {
   return x.place(ArrayRef(space.kept).take_back(x.rank()), space.rank());
 }
 
+/// Sums `a * b` over the reduced loops, as a `matmul`. A kept loop is a batch
+/// if both factors run along it, a column if only `b` does, and otherwise a
+/// row.
 Expr sumOfProducts(const IterationSpace &space, Expr a, Expr b, Type element) {
   a = repeatAlong(space, a, space.reduced);
   b = repeatAlong(space, b, space.reduced);

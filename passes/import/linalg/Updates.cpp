@@ -130,6 +130,8 @@ private:
   Value term, accumulator;
 };
 
+/// Nothing unless `update` keeps the least or the greatest term: by a `min` or
+/// a `max`, or by a `select` on how the term compares with the accumulator.
 std::optional<Extreme> extremeOf(const Update &update, Value accumulator) {
   const Join &join = update.join;
   if (!update.guard) {
@@ -157,6 +159,8 @@ std::optional<Extreme> extremeOf(const Update &update, Value accumulator) {
                  isFloat && !replaces[kOnlyTermIsNan]};
 }
 
+/// Reads an `Update` backwards from each value that the body yields, and then
+/// checks that nothing else but a comparison reads an accumulator.
 class Recognizer {
 public:
   explicit Recognizer(Block &body)

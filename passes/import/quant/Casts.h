@@ -10,8 +10,9 @@
 
 namespace pleat {
 
-/// Whether `op` is any of them, or else one of StableHLO's.
+/// Whether `op` is any of them.
 bool isQuantizationCast(mlir::Operation *op);
+/// Whether it is one of StableHLO's.
 bool isHloQuantization(mlir::Operation *op);
 /// Whether it is a `quant.scast` that gives a quantized value.
 bool isCastFromStorage(mlir::Operation *op);

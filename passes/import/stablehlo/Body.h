@@ -7,7 +7,7 @@
 
 namespace pleat::hlo {
 
-/// Joins two tuples of elements into one.
+/// Any function from two tuples of elements to one, such as a `Body`.
 using Joining = llvm::function_ref<Mapped(mlir::ValueRange, mlir::ValueRange)>;
 
 /// A region that joins two tuples of elements into one.

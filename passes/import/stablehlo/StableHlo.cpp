@@ -48,6 +48,7 @@ Computed binary(const HloOp &x) {
   return function(x[0], x[1]);
 }
 
+/// An integer divided by zero gives -1, and its remainder is the dividend.
 template <OpKind kind>
 Computed divide(const HloOp &x) {
   if (x[0].is(kFloats))
@@ -199,11 +200,14 @@ const Elementwise *findElementwise(StringRef name, bool &broadcasts) {
 }
 
 absl::Status checkShapes(const HloOp &x, const Elementwise &row) {
-  for (size_t i = 0; i < x.size(); ++i)
-    if (failed(verifyCompatibleShape(x.typeOf(i), x.resultType())) &&
-        (x.typeOf(i).getRank() != 0 || (row.scalars >> i & 1) == 0))
+  for (size_t i = 0; i < x.size(); ++i) {
+    bool mayBeScalar = (row.scalars >> i & 1) != 0;
+    if (mayBeScalar && x.typeOf(i).getRank() == 0)
+      continue;
+    if (failed(verifyCompatibleShape(x.typeOf(i), x.resultType())))
       return invalid("operand {} is a {}, but the result is a {}", i,
                      toString(x.typeOf(i)), toString(x.resultType()));
+  }
   return absl::OkStatus();
 }
 
@@ -294,10 +298,10 @@ class StableHloMapping final : public BuiltinMapping {
     }
     if (op->getNumResults() == 0)
       return invalid("it declares no result");
+    constexpr std::array kRegionsNeeded = {
+        "takes no region", "needs one region", "needs two regions"};
     if (op->getNumRegions() != rule.regionCount)
-      return invalid("it {}",
-                     std::array{"takes no region", "needs one region",
-                                "needs two regions"}[rule.regionCount]);
+      return invalid("it {}", kRegionsNeeded[rule.regionCount]);
     PLEAT_TRY(checkProperties(op));
     HloOp x(importer, op, operands);
     if (row)

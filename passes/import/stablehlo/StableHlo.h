@@ -80,8 +80,9 @@ absl::Status checkProperties(mlir::Operation *op);
 /// `result_accuracy` asks. `unsupported` if even that is not enough.
 absl::StatusOr<bool> needsDoubles(const HloOp &x);
 
-/// Whether `op` is an `if` or a `case`, or else a `while`.
+/// Whether `op` is an `if` or a `case`.
 bool isHloBranch(mlir::Operation *op);
+/// Whether it is a `while`.
 bool isHloLoop(mlir::Operation *op);
 /// Check that such an op is well formed.
 absl::Status checkHloBranch(mlir::Operation *op);

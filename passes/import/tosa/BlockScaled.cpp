@@ -14,7 +14,7 @@ namespace {
 /// The only `block_size` that the dialect has.
 constexpr int64_t kScaledBlockSize = 32;
 
-absl::Status checkBlocks(const SourceOp &x) {
+absl::Status checkRanked(const SourceOp &x) {
   if (llvm::any_of(x.operands.getTypes(), llvm::IsaPred<UnrankedTensorType>))
     return unsupported("it has an unranked operand");
   return absl::OkStatus();
@@ -33,7 +33,7 @@ Expr applyScales(Expr data, Expr scales) {
 }
 
 Mapped castFromBlocks(const SourceOp &x) {
-  PLEAT_TRY(checkBlocks(x));
+  PLEAT_TRY(checkRanked(x));
   if (!isFloat(*elementTypeOf(x.resultElement())))
     return unsupported("TOSA does not define it on this type");
   return ValueList{applyScales(x[0], x[1]).cast(x.resultElement())};
@@ -56,7 +56,7 @@ Expr scaleOfBlock(Expr largest, ElementType type) {
 }
 
 Mapped castToBlocks(const SourceOp &x) {
-  PLEAT_TRY(checkBlocks(x));
+  PLEAT_TRY(checkRanked(x));
   if (!x[0].is(kFloats))
     return unsupported("TOSA does not define it on this type");
   Expr numbers = x[0].widen();
@@ -73,7 +73,7 @@ Mapped castToBlocks(const SourceOp &x) {
 
 /// The second factor is transposed, and may have a batch of 1.
 Mapped multiplyBlocks(const SourceOp &x) {
-  PLEAT_TRY(checkBlocks(x));
+  PLEAT_TRY(checkRanked(x));
   if (!isFloat(*elementTypeOf(x.resultElement())))
     return unsupported("TOSA does not define it on this type");
   Expr a = applyScales(x[0], x[1]);

@@ -74,10 +74,11 @@ Mapped gatherWindows(const HloOp &x, Sizes window) {
   PLEAT_TRY(checkSizeLimit(window, indexing.indices->sizes()));
 
   Rows rows(indexing, x[0], window);
-  Axes shape(rows.gridAt.size() + rows.rowAt.size());
-  for (auto [at, extent] : llvm::zip_equal(
-           join(rows.gridAt, rows.rowAt),
-           join(toExtents(rows.grid), pick(toExtents(window), rows.inRow))))
+  Axes axes = join(rows.gridAt, rows.rowAt);
+  Axes rowExtents = pick(toExtents(window), rows.inRow);
+  Axes extents = join(toExtents(rows.grid), rowExtents);
+  Axes shape(axes.size());
+  for (auto [at, extent] : llvm::zip_equal(axes, extents))
     shape[at] = extent;
   PLEAT_TRY(x.expectResultShape(shape));
   if (!llvm::is_contained(shape, 0))

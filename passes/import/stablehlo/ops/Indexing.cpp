@@ -19,44 +19,48 @@ absl::StatusOr<Indexing> Indexing::read(const HloOp &x, StringRef attribute,
                                         StringRef mnemonic,
                                         std::array<StringRef, 5> names) {
   // A scatter into several tensors has its indices after all of them.
-  size_t operand = x.op->getNumResults();
+  size_t indicesOperand = x.op->getNumResults();
   PLEAT_TRY_ASSIGN(HloAttr numbers, x.record(attribute, mnemonic));
-  Indexing d;
+  Indexing indexing;
   for (auto [axes, name] :
-       llvm::zip(std::array{&d.addressed, &d.collapsed, &d.operandBatch,
-                            &d.indexBatch, &d.windowAxes},
+       llvm::zip(std::array{&indexing.addressed, &indexing.collapsed,
+                            &indexing.operandBatch, &indexing.indexBatch,
+                            &indexing.windowAxes},
                  names))
     *axes = Axes(numbers.list(name));
-  Axes vector = {numbers.integer("index_vector_dim")};
-  if (!x[operand].is(kIntegers))
+  int64_t vectorAxis = numbers.integer("index_vector_dim");
+  if (!x[indicesOperand].is(kIntegers))
     return invalid("its indices must be integers");
-  Expr given = x[operand];
-  if (vector[0] == given.rank())
+  Expr given = x[indicesOperand];
+  if (vectorAxis == given.rank())
     given = withLastAxis(given);
 
   int64_t rank = x[0].rank();
-  Axes dropped = join(d.collapsed, d.operandBatch);
+  Axes dropped = join(indexing.collapsed, indexing.operandBatch);
   PLEAT_TRY(checkAxes(dropped, rank, names[1]));
-  PLEAT_TRY(checkAxes(join(d.addressed, d.operandBatch), rank, names[0]));
-  PLEAT_TRY(
-      checkAxes(join(vector, d.indexBatch), given.rank(), "index_vector_dim"));
-  d.kept = otherAxes(rank, dropped);
-  int64_t gatheredRank = given.rank() - 1 + std::ssize(d.kept);
-  PLEAT_TRY(checkAxes(d.windowAxes, gatheredRank, names[4]));
-  int64_t length = given.shape()[vector[0]];
-  if (d.windowAxes.size() != d.kept.size() ||
-      d.indexBatch.size() != d.operandBatch.size() ||
-      (length != kDynamic && length != std::ssize(d.addressed)))
+  PLEAT_TRY(checkAxes(join(indexing.addressed, indexing.operandBatch), rank,
+                      names[0]));
+  PLEAT_TRY(checkAxes(join(vectorAxis, indexing.indexBatch), given.rank(),
+                      "index_vector_dim"));
+  indexing.kept = otherAxes(rank, dropped);
+  int64_t gatheredRank = given.rank() - 1 + std::ssize(indexing.kept);
+  PLEAT_TRY(checkAxes(indexing.windowAxes, gatheredRank, names[4]));
+  int64_t length = given.shape()[vectorAxis];
+  if (indexing.windowAxes.size() != indexing.kept.size() ||
+      indexing.indexBatch.size() != indexing.operandBatch.size() ||
+      (length != kDynamic && length != std::ssize(indexing.addressed)))
     return invalid("'{}' does not suit its operands' shapes", attribute.str());
-  for (auto [own, other] : llvm::zip_equal(d.operandBatch, d.indexBatch))
-    PLEAT_TRY(x.expectEqualExtents({0, own}, {operand, other}));
+  for (auto [own, other] :
+       llvm::zip_equal(indexing.operandBatch, indexing.indexBatch))
+    PLEAT_TRY(x.expectEqualExtents({0, own}, {indicesOperand, other}));
 
-  d.batchAxes = otherAxes(gatheredRank, d.windowAxes);
-  d.givenBatchAxes = otherAxes(given.rank(), vector);
-  for (int64_t &axis : d.indexBatch)
-    axis -= axis > vector[0] ? 1 : 0;
-  d.indices = asIndex(given.transpose(join(d.givenBatchAxes, vector)));
-  return d;
+  indexing.batchAxes = otherAxes(gatheredRank, indexing.windowAxes);
+  indexing.givenBatchAxes = otherAxes(given.rank(), vectorAxis);
+  for (int64_t &axis : indexing.indexBatch)
+    axis -= axis > vectorAxis ? 1 : 0;
+  indexing.indices =
+      asIndex(given.transpose(join(indexing.givenBatchAxes, vectorAxis)));
+  return indexing;
 }
 
 Rows::Rows(const Indexing &indexing, Expr operand, ArrayRef<Size> window)

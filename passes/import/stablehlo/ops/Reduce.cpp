@@ -52,12 +52,12 @@ Mapped shortenAxis(const Body &body, ValueList tensors, int64_t axis) {
   }
   Expr given(importer, length.asValue(importer));
   Expr wanted = (given > kMaxChain).select(1, given);
-  return repeatWhile(
-      importer,
-      mapTuple(importer, tensors,
-               [&](Expr tensor) { return withOpenExtent(tensor, axis); }),
-      [&](ValueRange now) { return wanted < lengthOf(now); },
-      [&](ValueRange now) { return pairUp(body, now, axis); });
+  ValueList initial = mapTuple(importer, tensors, [&](Expr tensor) {
+    return withDynamicExtent(tensor, axis);
+  });
+  auto isTooLong = [&](ValueRange now) { return wanted < lengthOf(now); };
+  auto halve = [&](ValueRange now) { return pairUp(body, now, axis); };
+  return repeatWhile(importer, initial, isTooLong, halve);
 }
 
 Mapped reduceInOrder(const Reduction &reduction, ArrayRef<int64_t> axes) {
@@ -74,10 +74,10 @@ Mapped reduceInOrder(const Reduction &reduction, ArrayRef<int64_t> axes) {
     return initial.broadcastTo(kept);
   });
   auto addElement = [&](Size i, ValueRange total) {
-    return reduction.body(
-        total, mapTuple(importer, merged, [&](Expr tensor) {
-          return tensor.sliceAt(axis, i, i + 1).reshapeTo(kept);
-        }));
+    ValueList elements = mapTuple(importer, merged, [&](Expr tensor) {
+      return tensor.sliceAt(axis, i, i + 1).reshapeTo(kept);
+    });
+    return reduction.body(total, elements);
   };
   return repeat(importer, input.with(merged.front()).size(axis), totals,
                 addElement);

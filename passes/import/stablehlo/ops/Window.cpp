@@ -105,12 +105,13 @@ Mapped chainWindows(Importer &importer, const Window &window, ValueRange padded,
   ValueList totals = mapTuple(importer, initials, [&](Expr initial) {
     return initial.broadcastTo(windowCounts);
   });
-  return repeat(
-      importer, volumeOf(window), totals, [&](Size position, ValueRange total) {
-        return joining(total, mapTuple(importer, padded, [&](Expr tensor) {
-                         return elementsAt(tensor, position);
-                       }));
-      });
+  auto addElement = [&](Size position, ValueRange total) {
+    ValueList elements = mapTuple(importer, padded, [&](Expr tensor) {
+      return elementsAt(tensor, position);
+    });
+    return joining(total, elements);
+  };
+  return repeat(importer, volumeOf(window), totals, addElement);
 }
 
 } // namespace pleat::hlo

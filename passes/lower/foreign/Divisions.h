@@ -28,8 +28,8 @@ public:
   void check();
 
 private:
-  /// The slot holds 0, or one of these plus `kFailures` for each earlier
-  /// division.
+  /// The slot holds 0 until a division fails, and then its `Failure` plus
+  /// `kFailures` times its position in `divisions`.
   enum Failure : uint8_t { kZeroDivisor = 1, kOverflow, kFailures = kOverflow };
 
   void protect(mlir::Operation *copy, int32_t firstCode);

@@ -10,13 +10,15 @@ namespace pleat {
 
 /// Whether `type` is `f16` or `bf16`, or has such elements.
 bool isHalf(mlir::Type type);
-/// The same for those and the small floats.
+/// The same for any float of under 32 bits.
 bool isNarrowFloat(mlir::Type type);
 
-/// Whether `op` is of the first two kinds, which vectors need expanded too.
+/// Whether `op` has a rounding mode or computes on narrow floats. Such an op on
+/// vectors must be split into scalars, so that it can be expanded.
 bool needsFloatExpansion(mlir::Operation *op);
 
-/// Replaces each such op on scalars, in the function that `emit` builds into.
+/// Replaces the ops of all three kinds on scalars, in the function that `emit`
+/// builds into.
 void expandForeignFloats(ArithTracer &emit);
 
 /// Whether the module only moves its 16-bit floats, so that integers can stand

@@ -79,10 +79,10 @@ Value LoweredValues::materialize(const Lowered &lowered, Type type) {
   if (!tensor)
     return emit.toScalar(emit.extract(lowered, {}), type);
   Type spelling = tensor.getElementType();
-  if (lowered.uniform && lowered.uniform->isLiteral() &&
-      spelling.isSignlessIntOrIndexOrFloat() && tensor.hasStaticShape() &&
-      tensor.getNumElements() > 0 &&
-      tensor.getNumElements() <= kMaxSplatElements)
+  bool isSplat = lowered.uniform && lowered.uniform->isLiteral();
+  bool isShort = tensor.hasStaticShape() && tensor.getNumElements() > 0 &&
+                 tensor.getNumElements() <= kMaxSplatElements;
+  if (isSplat && isShort && spelling.isSignlessIntOrIndexOrFloat())
     return arith::ConstantOp::create(emit,
                                      makeSplat(type, lowered.uniform->literal));
   Value value = spelledAs(emit, lowered, spelling);

@@ -8,6 +8,8 @@
 
 namespace pleat::tensors {
 
+/// Maps each value of the source to the `Lowered` that stands for it.
+///
 /// The ops of the source stay in place until `replaceAll`, since the proofs
 /// refer to them.
 class LoweredValues {

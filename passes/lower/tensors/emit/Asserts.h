@@ -13,7 +13,7 @@ struct Fault {
   std::string message;
 };
 
-/// It is the checker through which a shape rule becomes asserts.
+/// The checker through which a shape rule becomes asserts.
 class Asserts final : public ShapeChecker {
 public:
   explicit Asserts(ArithTracer &emit) : emit(emit) {}

@@ -39,6 +39,8 @@ struct Carried {
   Symbols numbers;
 };
 
+/// The builder for one region of a function. To the tracer of formulas it adds
+/// the ops on tensors, loops and asserts.
 class Emitter final : public ArithTracer {
 public:
   /// Constants go to the beginning of `entry`.

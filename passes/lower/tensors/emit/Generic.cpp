@@ -169,8 +169,9 @@ ValueRange Generic::create(ValueRange outputs, ShapeRef reducedAxes) {
   AffineMap identity = emit.getMultiDimIdentityMap(sizes.size());
   SmallVector<int64_t> lacking;
   Indices lackingSizes;
-  for (int64_t axis : llvm::make_filter_range(
-           reducedAxes, [&](int64_t axis) { return !hasExtent(axis); })) {
+  for (int64_t axis : reducedAxes) {
+    if (hasExtent(axis))
+      continue;
     lacking.push_back(axis);
     lackingSizes.push_back(sizes[axis]);
   }

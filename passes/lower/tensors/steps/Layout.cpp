@@ -6,6 +6,7 @@
 
 #include "mlir/Dialect/Linalg/IR/Linalg.h"
 #include "mlir/Dialect/Tensor/IR/Tensor.h"
+#include "mlir/Dialect/Utils/IndexingUtils.h"
 #include "mlir/IR/TypeUtilities.h"
 
 using namespace mlir;
@@ -93,13 +94,13 @@ Value moveWholeAxes(Emitter &emit, Value x, const Indices &shape,
       map, [](const AxisMap &axis) { return axis.resultAxis; });
   bool keepsOrder = llvm::is_sorted(targets);
   bool addsAxes = map.size() != shape.size();
-  if (keepsOrder != addsAxes)
-    return keepsOrder ? x : nullptr;
+  if (keepsOrder && !addsAxes)
+    return x;
+  if (!keepsOrder && addsAxes)
+    return nullptr;
   Value output = emit.empty(shape, getElementTypeOrSelf(x));
   if (!addsAxes) {
-    SmallVector<int64_t> permutation(targets.size());
-    for (auto [axis, target] : llvm::enumerate(targets))
-      permutation[target] = axis;
+    SmallVector<int64_t> permutation = invertPermutationVector(targets);
     return linalg::TransposeOp::create(emit, x, output, permutation)
         ->getResult(0);
   }

@@ -7,7 +7,6 @@ import numpy as np
 from workloads import Array
 
 FLOATS = "tensor<32xf32>"
-INTEGERS = "tensor<32xi32>"
 ONES = np.ones(32, np.float32)
 
 
@@ -24,18 +23,22 @@ def function(arguments: str, body: Iterable[str], result: str, result_type: str)
     return f"func.func @main({arguments}) -> {result_type} {{\n{lines}\n{end}\n}}\n"
 
 
-def checked_additions(n: int, x: Array, x_type: str, one: str) -> LongProgram:
-    body = [f"%one = pleat.constant {one} : {x_type}"]
-    body += [f"%v{i + 1} = pleat.add %v{i}, %one : {x_type}" for i in range(n)]
-    return LongProgram(function(f"%v0: {x_type}", body, f"%v{n}", x_type), [x], x + n)
+def checked_additions(n: int, x: Array, x_type: str) -> LongProgram:
+    """Each adds another number, so that no two kernels are the same."""
+    body = []
+    for i in range(n):
+        body.append(f"%c{i} = pleat.constant {i + 1} : i32")
+        body.append(f"%v{i + 1} = pleat.add %v{i}, %c{i} : ({x_type}, i32) -> {x_type}")
+    text = function(f"%v0: {x_type}", body, f"%v{n}", x_type)
+    return LongProgram(text, [x], x + n * (n + 1) // 2)
 
 
 def checked_scalars(n: int) -> LongProgram:
-    return checked_additions(n, np.array(5, np.int32), "i32", "1")
+    return checked_additions(n, np.array(5, np.int32), "i32")
 
 
 def checked_tensors(n: int) -> LongProgram:
-    return checked_additions(n, np.arange(32, dtype=np.int32), INTEGERS, "dense<1>")
+    return checked_additions(n, np.arange(32, dtype=np.int32), "tensor<?xi32>")
 
 
 def divisions(n: int) -> LongProgram:

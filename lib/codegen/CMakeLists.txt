@@ -9,12 +9,16 @@ pleat_library(PleatCodegen MLIR
     Avx512.cpp
     CustomCalls.cpp
     Executable.cpp
+    MachineCode.cpp
     Optimize.cpp
     Polls.cpp
     RunningCall.cpp
+    RunsOnce.cpp
+    SharedKernels.cpp
     Streaming.cpp
     ThreadPool.cpp
     Translate.cpp
+    Unpack.cpp
     device/Device.cpp
     device/DeviceCall.cpp
     device/DeviceProgram.cpp
@@ -26,7 +30,8 @@ if(PLEAT_BUILD_OPENCL)
 endif()
 
 # These use LLVM's namespace, and the others MLIR's.
-set_source_files_properties(Avx512.cpp Optimize.cpp Polls.cpp Streaming.cpp
+set_source_files_properties(
+  Avx512.cpp MachineCode.cpp Optimize.cpp Polls.cpp Streaming.cpp Unpack.cpp
   PROPERTIES UNITY_GROUP llvm)
 
 add_subdirectory(object)

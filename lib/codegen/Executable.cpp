@@ -1,9 +1,12 @@
 #include "codegen/Executable.h"
 
-#include "codegen/Avx512.h"
 #include "codegen/CustomCalls.h"
+#include "codegen/MachineCode.h"
+#include "codegen/Optimize.h"
 #include "codegen/Polls.h"
 #include "codegen/RunningCall.h"
+#include "codegen/RunsOnce.h"
+#include "codegen/SharedKernels.h"
 #include "codegen/ThreadPool.h"
 #include "codegen/Translate.h"
 #include "codegen/device/DeviceCall.h"
@@ -61,6 +64,9 @@ void addEntry(llvm::Function &callee, llvm::StringRef name) {
   auto *entry = llvm::Function::Create(
       llvm::FunctionType::get(builder.getVoidTy(), builder.getPtrTy(), false),
       llvm::Function::ExternalLinkage, name, callee.getParent());
+  // It is optimized only if `callee` is.
+  entry->addFnAttrs(llvm::AttrBuilder(callee.getContext(),
+                                      callee.getAttributes().getFnAttrs()));
   builder.SetInsertPoint(
       llvm::BasicBlock::Create(callee.getContext(), "", entry));
   unsigned slot = 0;
@@ -217,6 +223,8 @@ llvm::Error Executable::State::load(mlir::ModuleOp module) {
   std::optional<Translation> translation = translate(
       module, lowerOptionsFor(**target), **target, context,
       [&](mlir::ModuleOp lowered) {
+        shareKernels(lowered);
+        markCodeThatRunsOnce(lowered, options.maxOptimizedOps);
         takeLargeConstants(lowered);
         hasKernels = mlir::succeeded(
             instantiateCalls(lowered, options.device.get(), kernels));
@@ -248,9 +256,9 @@ llvm::Error Executable::State::load(mlir::ModuleOp module) {
   optimize(ir, **target, Avx512::Allow);
   if (options.isInterruptible)
     insertPolls(ir, kernelNames, kPoll);
-  auto object = compileGuarded(ir, **target);
-  if (!object)
-    return object.takeError();
+  auto objects = generateMachineCode(ir, **target, *host);
+  if (!objects)
+    return objects.takeError();
   if (isInterrupted())
     return llvm::createStringError("");
 
@@ -266,8 +274,9 @@ llvm::Error Executable::State::load(mlir::ModuleOp module) {
   if (llvm::Error error = library.define(
           orc::absoluteSymbols(std::exchange(symbols, orc::SymbolMap()))))
     return error;
-  if (llvm::Error error = jit->addObjectFile(std::move(*object)))
-    return error;
+  for (std::unique_ptr<llvm::MemoryBuffer> &object : *objects)
+    if (llvm::Error error = jit->addObjectFile(std::move(object)))
+      return error;
 
   for (auto [i, entry] : llvm::enumerate(translation->entries)) {
     auto address = jit->lookup(symbolOf(i));

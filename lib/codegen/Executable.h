@@ -35,6 +35,8 @@ struct JitOptions {
   std::shared_ptr<Device> device;
   /// Takes a device even if its results may differ from the CPU's.
   bool acceptsInexact = false;
+  /// See `markCodeThatRunsOnce`.
+  int64_t maxOptimizedOps = 5000;
 };
 
 /// It needs neither the module nor its context once it is made, and many

@@ -2,6 +2,7 @@
 
 #include "codegen/Avx512.h"
 #include "codegen/Streaming.h"
+#include "codegen/Unpack.h"
 #include "pleat/Interrupt.h"
 
 #include "llvm/Analysis/LoopInfo.h"
@@ -12,6 +13,7 @@
 #include "llvm/IR/VFABIDemangler.h"
 #include "llvm/MC/MCSubtargetInfo.h"
 #include "llvm/Passes/PassBuilder.h"
+#include "llvm/Transforms/IPO/GlobalDCE.h"
 #include "llvm/Transforms/Utils/LoopUtils.h"
 #include "llvm/Transforms/Utils/ModuleUtils.h"
 
@@ -23,10 +25,10 @@ namespace {
 /// The loops arrive fused, tiled and free of aliasing, so few passes are
 /// needed, and LLVM's own `-O2` would take three times as long.
 constexpr StringLiteral kPipeline =
-    "function(sroa,early-cse,simplifycfg,instcombine<no-verify-fixpoint>,"
+    "sroa,early-cse,simplifycfg,instcombine<no-verify-fixpoint>,"
     "loop-mssa(loop-rotate,licm),loop(indvars,loop-deletion),simplifycfg,"
     "loop-vectorize,early-cse,instcombine<no-verify-fixpoint>,"
-    "loop-mssa(licm),simplifycfg),globaldce";
+    "loop-mssa(licm),simplifycfg";
 
 /// LLVM interleaves only the shortest loops. A polynomial is a long chain of
 /// dependent steps, so one vector at a time leaves the CPU waiting.
@@ -44,6 +46,16 @@ int interleaveForLatency(const Loop &loop) {
   return steps <= kMediumLoop ? 4 : 2;
 }
 
+/// LLVM would interleave a loop that has a flag however long it is, which gains
+/// nothing and takes as many times longer to compile.
+bool isLong(const Loop &loop) {
+  constexpr size_t kLongLoop = 128;
+  size_t steps = 0;
+  for (const BasicBlock *block : loop.blocks())
+    steps += block->size();
+  return steps > kLongLoop;
+}
+
 void interleaveLoops(Function &function, const TargetMachine &target) {
   uint64_t vectorBytes =
       target.getTargetTransformInfo(function).getRegisterBitWidth(
@@ -56,7 +68,7 @@ void interleaveLoops(Function &function, const TargetMachine &target) {
       continue;
     int count = std::max(interleaveForLatency(*loop),
                          interleaveForStreaming(*loop, vectorBytes));
-    if (count > 1)
+    if (count > 1 || isLong(*loop))
       addStringMetadataToLoop(loop, "llvm.loop.interleave.count", count);
   }
 }
@@ -181,10 +193,12 @@ void optimize(Module &module, TargetMachine &target, Avx512 avx512) {
     if (!function.isDeclaration()) {
       function.addFnAttr("target-cpu", target.getTargetCPU());
       function.addFnAttr("target-features", target.getTargetFeatureString());
-      if (avx512 == Avx512::Forbid)
+      if (avx512 == Avx512::Forbid || function.hasOptNone())
         forbidAvx512(function);
-      if (target.getTargetTriple().isX86() ||
-          target.getTargetTriple().isAArch64())
+      if (function.hasOptNone())
+        unpackAggregates(function);
+      else if (target.getTargetTriple().isX86() ||
+               target.getTargetTriple().isAArch64())
         interleaveLoops(function, target);
     }
   }
@@ -203,9 +217,12 @@ void optimize(Module &module, TargetMachine &target, Avx512 avx512) {
   builder.registerFunctionAnalyses(functions);
   builder.registerLoopAnalyses(loops);
   builder.crossRegisterProxies(loops, functions, callGraphs, modules);
-  ModulePassManager passes;
+  FunctionPassManager passes;
   cantFail(builder.parsePassPipeline(passes, kPipeline));
-  passes.run(module, modules);
+  for (Function &function : module)
+    if (!function.isDeclaration() && !function.hasOptNone())
+      passes.run(function, functions);
+  GlobalDCEPass().run(module, modules);
   for (Function &function : module)
     streamStores(function);
 }

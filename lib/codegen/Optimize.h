@@ -10,7 +10,8 @@ namespace pleat {
 /// Only code that goes to `compileGuarded` may use AVX-512.
 enum class Avx512 : uint8_t { Forbid, Allow };
 
-/// Vectorizes the loops. Nothing in it may change the bits of a result.
+/// Vectorizes the loops. It leaves out a function that is marked `optnone`.
+/// Nothing in it may change the bits of a result.
 void optimize(llvm::Module &module, llvm::TargetMachine &target,
               Avx512 avx512 = Avx512::Forbid);
 

@@ -34,8 +34,9 @@ void renameFunctions(ModuleOp module) {
   });
 }
 
-LogicalResult run(std::unique_ptr<Pass> pass, ModuleOp module) {
+LogicalResult run(std::unique_ptr<Pass> pass, ModuleOp module, bool verifies) {
   PassManager manager(module.getContext());
+  manager.enableVerifier(verifies);
   manager.addPass(std::move(pass));
   return isInterrupted() ? failure() : manager.run(module);
 }
@@ -84,9 +85,11 @@ translate(ModuleOp source, const LowerOptions &options,
   renameFunctions(*module);
   if (device && failed(lowerForDevice(*module, options, *device)))
     return std::nullopt;
-  if (failed(run(createToLoopsPass(options), *module)))
+  if (failed(run(createToLoopsPass(options), *module, /*verifies=*/true)))
     return std::nullopt;
 
+  if (beforeLlvm)
+    beforeLlvm(*module);
   Translation result;
   result.faultSites = faultSitesOf(*module);
   SmallVector<std::pair<StringRef, int64_t>> kernels;
@@ -105,9 +108,7 @@ translate(ModuleOp source, const LowerOptions &options,
         {function.getName().drop_front(kFunctionPrefix.size()).str(),
          std::move(*signature), nullptr});
   }
-  if (beforeLlvm)
-    beforeLlvm(*module);
-  if (failed(run(createToLlvmPass(options), *module)))
+  if (failed(run(createToLlvmPass(options), *module, /*verifies=*/false)))
     return std::nullopt;
 
   registerBuiltinDialectTranslation(*source.getContext());

@@ -40,6 +40,9 @@ inline constexpr llvm::StringLiteral kCostAttr = "pleat.cost";
 /// second look.
 inline constexpr llvm::StringLiteral kKernelAttr = "pleat.kernel";
 
+/// On an `scf.if` whose code is run only to find and record a fault.
+inline constexpr llvm::StringLiteral kAfterFaultAttr = "pleat.after_fault";
+
 struct ValueType {
   ElementType element = ElementType::Bool;
   bool isTensor = false;

@@ -1,5 +1,6 @@
 #include "passes/lower/cpu/CpuKernel.h"
 
+#include "passes/lower/Abi.h"
 #include "passes/lower/cpu/RowLoops.h"
 #include "passes/lower/emit/Elements.h"
 
@@ -112,6 +113,11 @@ void CpuTarget::emitKernel(LoweringContext &cx, const Kernel &kernel) {
       if (kernel.facts.canFault)
         findFirstFault(cx, kernel);
     });
+    // Without outputs the search is the kernel's only pass. It is also made
+    // after a rare path, whether or not anything has faulted.
+    if (!first.isSuspect.rep.isLiteral() && !first.skippedRarePath)
+      std::prev(cx.emit.getInsertionPoint())
+          ->setAttr(kAfterFaultAttr, cx.emit.getUnitAttr());
   });
 }
 

@@ -21,6 +21,8 @@
 #include "mlir/Dialect/LLVMIR/LLVMDialect.h"
 #include "mlir/Dialect/SCF/IR/SCF.h"
 #include "mlir/Dialect/Vector/IR/VectorOps.h"
+#include "mlir/IR/Iterators.h"
+#include "mlir/Rewrite/PatternApplicator.h"
 #include "mlir/Transforms/DialectConversion.h"
 
 using namespace mlir;
@@ -93,6 +95,31 @@ struct LowerIndexSwitch : OpRewritePattern<scf::IndexSwitchOp> {
   }
 };
 
+/// Lowering a loop or a branch moves all that follows it to a new block. Within
+/// a conversion, which goes forwards, that takes quadratic time and memory. So
+/// these ops are lowered first, from the last to the first.
+void lowerStructuredControlFlow(ModuleOp module) {
+  RewritePatternSet patterns(module.getContext());
+  populateSCFToControlFlowConversionPatterns(patterns);
+  patterns.add<LowerIndexSwitch>(module.getContext());
+  FrozenRewritePatternSet frozen(std::move(patterns));
+  PatternApplicator applicator(frozen);
+  applicator.applyDefaultCostModel();
+
+  SmallVector<Operation *> ops;
+  module.walk<WalkOrder::PreOrder, ReverseIterator>([&](Operation *op) {
+    // The conversion is left to deal with other ops that have regions.
+    if (isa<scf::IfOp, scf::ForOp, scf::WhileOp, scf::IndexSwitchOp>(op))
+      ops.push_back(op);
+    else if (op->getNumRegions() != 0 && !isa<ModuleOp, func::FuncOp>(op))
+      return WalkResult::skip();
+    return WalkResult::advance();
+  });
+  PatternRewriter rewriter(module.getContext());
+  for (Operation *op : ops)
+    std::ignore = applicator.matchAndRewrite(op, rewriter);
+}
+
 void convertHalvesToIntegers(LLVMTypeConverter &types) {
   types.addConversion([&types](Type type) -> std::optional<Type> {
     if (!isHalf(type) || isa<BaseMemRefType>(type))
@@ -115,6 +142,7 @@ WalkResult refuseAssertion(cf::AssertOp assertion) {
 LogicalResult lowerToLlvm(ModuleOp module) {
   if (module.walk(refuseAssertion).wasInterrupted())
     return failure();
+  lowerStructuredControlFlow(module);
   MLIRContext *context = module.getContext();
   LLVMTypeConverter types(context);
   if (onlyMovesHalves(module))
@@ -143,6 +171,7 @@ LogicalResult lowerToLlvm(ModuleOp module) {
   // Upstream's folders are the last resort, as some crash on bad constants.
   clearNegativePositions(module);
   ConversionConfig config;
+  config.allowPatternRollback = false;
   config.foldingMode = DialectConversionFoldingMode::AfterPatterns;
   if (failed(applyFullConversion(module, target, std::move(patterns), config)))
     return failure();

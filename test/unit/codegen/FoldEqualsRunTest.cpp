@@ -93,9 +93,17 @@ TEST_P(FoldEqualsRun, InBitsAndFaults) {
   ASSERT_FALSE(variants.empty());
   OwningOpRef<ModuleOp> module = ModuleOp::create(builder.getUnknownLoc());
   std::vector<Columns> inputs = addLoops(*module, variants);
-  for (const TypedOp &op : variants)
+  OwningOpRef<ModuleOp> scalars = ModuleOp::create(builder.getUnknownLoc());
+  for (const TypedOp &op : variants) {
     addFunction(*module, "scalar " + titleOf(op), op, std::nullopt);
-  std::unique_ptr<Executable> executable = Executable::compile(*module);
+    addFunction(*scalars, "scalar " + titleOf(op), op, std::nullopt);
+  }
+  std::unique_ptr<Executable> executable =
+      Executable::compile(*module, {.maxOptimizedOps = INT64_MAX});
+  // A long program's scalar code goes through another code generator.
+  std::unique_ptr<Executable> unoptimized =
+      Executable::compile(*scalars, {.maxOptimizedOps = 0});
+  ASSERT_TRUE(unoptimized);
   ASSERT_TRUE(executable);
 
   for (auto [op, columns] : llvm::zip_equal(variants, inputs)) {
@@ -108,9 +116,10 @@ TEST_P(FoldEqualsRun, InBitsAndFaults) {
       Columns one;
       for (Element operand : rowOf(columns, row))
         one.push_back({operand});
-      ASSERT_NO_FATAL_FAILURE(
-          expectSame({{folded.values[row]}},
-                     run(*executable, "scalar " + name, one, {}), one));
+      for (const Executable *code : {executable.get(), unoptimized.get()})
+        ASSERT_NO_FATAL_FAILURE(
+            expectSame({{folded.values[row]}},
+                       run(*code, "scalar " + name, one, {}), one));
     }
   }
 }

@@ -183,11 +183,16 @@ private:
   /// Each run after the first has other inputs.
   std::string compileAndCall(int runs) {
     int threads = dice.among({1, 0});
-    form += fmt::format(", compiled with --threads {}", threads);
+    bool isAsIfLong = dice.percent(35);
+    form += fmt::format(", compiled with --threads {}{}", threads,
+                        isAsIfLong ? " as a long program" : "");
+    JitOptions options{.threads = threads, .device = device};
+    if (isAsIfLong)
+      options.maxOptimizedOps = 0;
     ScopedDiagnosticHandler handler(
         &context, [&](mlir::Diagnostic &d) { problem += d.str() + "\n"; });
     std::unique_ptr<Executable> executable =
-        Executable::compile(*module, {.threads = threads, .device = device});
+        Executable::compile(*module, options);
     if (!executable)
       return report();
     for (int run = 0; run < runs; ++run) {

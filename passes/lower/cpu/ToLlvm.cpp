@@ -171,7 +171,6 @@ LogicalResult lowerToLlvm(ModuleOp module) {
   // Upstream's folders are the last resort, as some crash on bad constants.
   clearNegativePositions(module);
   ConversionConfig config;
-  config.allowPatternRollback = false;
   config.foldingMode = DialectConversionFoldingMode::AfterPatterns;
   if (failed(applyFullConversion(module, target, std::move(patterns), config)))
     return failure();

@@ -140,7 +140,7 @@ CompiledFunction::call(absl::Span<const Tensor> arguments,
   PLEAT_TRY(checkInterrupt());
   if (site) {
     Diagnostic fault{Severity::Error,
-                     {site->file, site->line, site->column},
+                     {site->file, site->line, site->column, site->name},
                      site->message,
                      site->kind};
     if (options.fault)

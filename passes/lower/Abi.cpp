@@ -39,9 +39,11 @@ std::optional<Signature> signatureOf(Operation *function) {
 }
 
 std::string FaultSite::toString() const {
-  if (file.empty())
-    return "error: " + message;
-  return fmt::format("{}:{}:{}: error: {}", file, line, column, message);
+  if (!file.empty())
+    return fmt::format("{}:{}:{}: error: {}", file, line, column, message);
+  if (!name.empty())
+    return fmt::format("{}: error: {}", name, message);
+  return "error: " + message;
 }
 
 std::string placeOf(Location location) {
@@ -56,12 +58,15 @@ Attribute encodeFaultSite(FaultKind kind, Location location,
                           StringRef message) {
   Builder builder(location.getContext());
   auto place = location->findInstanceOf<FileLineColLoc>();
-  return builder.getArrayAttr(
-      {builder.getStringAttr(place ? place.getFilename().getValue() : ""),
-       builder.getStringAttr(message),
-       builder.getDenseI64ArrayAttr({static_cast<int64_t>(kind),
-                                     place ? place.getLine() : 0,
-                                     place ? place.getColumn() : 0})});
+  SmallVector<Attribute> fields = {
+      builder.getStringAttr(place ? place.getFilename().getValue() : ""),
+      builder.getStringAttr(message),
+      builder.getDenseI64ArrayAttr({static_cast<int64_t>(kind),
+                                    place ? place.getLine() : 0,
+                                    place ? place.getColumn() : 0})};
+  if (auto named = location->findInstanceOf<NameLoc>(); named && !place)
+    fields.push_back(named.getName());
+  return builder.getArrayAttr(fields);
 }
 
 std::vector<FaultSite> faultSitesOf(ModuleOp lowered) {
@@ -73,6 +78,8 @@ std::vector<FaultSite> faultSitesOf(ModuleOp lowered) {
         {static_cast<FaultKind>(numbers[0]), cast<StringAttr>(site[0]).str(),
          static_cast<unsigned>(numbers[1]), static_cast<unsigned>(numbers[2]),
          cast<StringAttr>(site[1]).str()});
+    if (site.size() > 3)
+      sites.back().name = cast<StringAttr>(site[3]).str();
   }
   return sites;
 }

@@ -68,6 +68,8 @@ struct FaultSite {
   unsigned column = 0;
   /// See `wording::hole`.
   std::string message;
+  /// Stands for the place if there is no file, as for a node of a graph.
+  std::string name = {};
 
   /// "model.mlir:4:8: error: ..."
   [[nodiscard]] std::string toString() const;

@@ -154,8 +154,12 @@ absl::Status DeviceCall::toHost(const void *address, Use use) {
 
 void DeviceCall::fail(const absl::Status &status, std::optional<size_t> step) {
   SourceLocation place = step ? program.locationOf(*step) : SourceLocation();
-  failure = {faultOf(status).value_or(FaultKind::KernelFailed), place.file,
-             place.line, place.column, messageOf(status)};
+  failure = {faultOf(status).value_or(FaultKind::KernelFailed),
+             place.file,
+             place.line,
+             place.column,
+             messageOf(status),
+             place.name};
 }
 
 std::optional<int32_t>

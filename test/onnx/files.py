@@ -117,6 +117,31 @@ class BrokenFiles(ToolTest):
             body.initializer.append(helper.make_tensor("w", element, [2], values))
             self.assertEqual(list(constants_of(self.fold(body).graph)["y"]), values * 2)
 
+    def test_a_slice_with_steps_as_an_attribute(self):
+        nodes = [node("Slice", "x a b", "y", steps=[-1])]
+        self.save(graph(nodes, "y", [declare("x", ["n"])], a=np.int64([3]), b=np.int64([0])))
+        self.run_tool("pleat-onnx", "import", "in.onnx", "out.mlir", status=1)
+        self.assertIn("its attribute 'steps' is not known", self.stderr)
+
+    def test_a_fill_value_in_segments(self):
+        value = helper.make_tensor("", onnx.TensorProto.FLOAT, [1], [1.0])
+        value.segment.end = 1
+        body = graph([node("ConstantOfShape", "s", "y", value=value)], "y", s=np.int64([2]))
+        self.assertEqual(self.fold(body, "--explain").graph.node, body.node)
+        self.assertIn("Pleat cannot read its value", self.stderr)
+
+    def test_a_node_without_outputs(self):
+        nodes = [
+            node("MatMul", "x w", "p"),
+            node("Add", "p b", "q"),
+            node("Reshape", "q s", "y"),
+            node("MatMul", "x v", "other"),
+            node("Add", "other b", ""),
+        ]
+        weights = {"w": np.ones((4, 2), "f"), "v": np.ones((4, 3), "f"), "b": np.ones(2, "f")}
+        body = graph(nodes, "y", [declare("x", [2, 3, 4])], s=np.int64([3, 4]), **weights)
+        self.assertIn(["y"], [each.output for each in self.optimize(body).graph.node])
+
     def test_an_import_keeps_the_model(self):
         self.save(self.BODY)
         self.run_tool("pleat-onnx", "import", "in.onnx", "-o", "./in.onnx", status=1)

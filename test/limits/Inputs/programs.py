@@ -37,6 +37,19 @@ def run_time_chain(count):
     return main(body, f"%{count}", type, f"%0: {type}")
 
 
+def checked_chain(count, type="tensor<?xi32>"):
+    """Line 2i + 1 adds i, so the kernels differ only in their constants and their faults."""
+    body = []
+    for i in range(1, count + 1):
+        body.append(f"%c{i} = pleat.constant {i} : i32")
+        body.append(f"%{i} = pleat.add %{i - 1}, %c{i} : ({type}, i32) -> {type}")
+    return main(body, f"%{count}", type, f"%0: {type}")
+
+
+def checked_scalars(count):
+    return checked_chain(count, "i32")
+
+
 def paths(count):
     """Each op reads the last result in two ways."""
     type = "tensor<10x10xi32>"

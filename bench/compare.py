@@ -29,29 +29,43 @@ def mean_line(speedups: list[float], over: str = "the seven headline workloads")
     return f"\nOver {over}, the geometric mean is **{mean:.1f}x**.\n"
 
 
+def released_line(speedups: list[float]) -> str:
+    return f"With the inputs released, it is {statistics.geometric_mean(speedups):.1f}x.\n"
+
+
+def in_rounds(measure: Callable[[], list[float]]) -> list[float]:
+    """The median of each figure. The contestants take turns, so a slow spell hits them alike."""
+    rounds = [measure() for _ in range(ROUNDS)]
+    return [statistics.median(figures) for figures in zip(*rounds, strict=True)]
+
+
+def measure_elementwise(work: Workload, pleat: Pleat) -> list[float]:
+    numpy = contestants.time_numpy(work, contestants.FOLD_REPEATS)
+    copy = contestants.median_ms(contestants.reference(work).copy, contestants.FOLD_REPEATS)
+    released, kept = pleat.fold(work), pleat.fold(work, "--keep-inputs")
+    extra = max(released["extra"], kept["extra"])
+    return [kept["fold"], released["fold"], numpy, copy, extra]
+
+
 def fold_tensors(pleat: Pleat) -> Section:
     rows: list[Row] = []
-    speedups, headline, keeping = {}, [], []
+    speedups, headline, releasing = {}, [], []
     for work in workloads(4096):
         if work.is_dynamic:
             continue
         upstream = pleat.canonicalize(work)
         runtime = contestants.fold_onnx_runtime(work)
-        numpy = contestants.time_numpy(work, contestants.FOLD_REPEATS)
-        copy = contestants.median_ms(contestants.reference(work).copy, contestants.FOLD_REPEATS)
-        ours, kept = pleat.fold(work), pleat.fold(work, "--keep-inputs")
+        kept, released, numpy, copy, extra = in_rounds(partial(measure_elementwise, work, pleat))
         best = min(numpy, runtime, upstream or numpy)
-        speedup = speedups[work.name] = best / ours["fold"]
+        speedup = speedups[work.name] = best / kept
         headline += [speedup] * work.is_headline
-        keeping += [best / kept["fold"]] * work.is_headline
-        times: Row = [ours["fold"], kept["fold"], numpy, runtime, upstream or "", copy]
-        extra = max(ours["extra"], kept["extra"])
-        ratios: Row = [f"{speedup:.1f}x", f"{ours['fold'] / copy:.2f}", f"{extra:.1f}"]
+        releasing += [best / released] * work.is_headline
+        times: Row = [kept, released, numpy, runtime, upstream or "", copy]
+        ratios: Row = [f"{speedup:.1f}x", f"{kept / copy:.2f}", f"{extra:.1f}"]
         rows.append([work.name, *times, *ratios])
-    head = ["n = 4096", "Pleat", "inputs kept", "NumPy", "ONNX Runtime", "`--canonicalize`"]
+    head = ["n = 4096", "Pleat", "inputs released", "NumPy", "ONNX Runtime", "`--canonicalize`"]
     head += ["one copy", "speed-up", "copies", "extra MB"]
-    last = f"With the inputs kept, it is {statistics.geometric_mean(keeping):.1f}x.\n"
-    return Section(table(head, rows) + mean_line(headline) + last, speedups)
+    return Section(table(head, rows) + mean_line(headline) + released_line(releasing), speedups)
 
 
 def run_code(pleat: Pleat) -> Section:
@@ -72,17 +86,11 @@ def run_code(pleat: Pleat) -> Section:
     return Section(table(head, rows) + mean_line(headline), speedups)
 
 
-def in_rounds(measure: Callable[[], list[float]]) -> list[float]:
-    """The median of each figure. The contestants take turns, so a slow spell hits them alike."""
-    rounds = [measure() for _ in range(ROUNDS)]
-    return [statistics.median(figures) for figures in zip(*rounds, strict=True)]
-
-
 def measure_folding(work: Traced, pleat: Pleat) -> list[float]:
     numpy = contestants.median_ms(work.reference, contestants.TRACED_REPEATS)
-    ours, kept, in_place = pleat.fold_traced(work)
-    extra = max(ours["extra"], kept["extra"])
-    return [ours["fold"], kept["fold"], in_place["fold"], numpy, extra]
+    released, kept, in_place = pleat.fold_traced(work)
+    extra = max(released["extra"], kept["extra"])
+    return [kept["fold"], released["fold"], in_place["fold"], numpy, extra]
 
 
 def measure_running(work: Traced, pleat: Pleat) -> list[float]:
@@ -93,10 +101,11 @@ def measure_running(work: Traced, pleat: Pleat) -> list[float]:
 
 def folding_table(measured: dict[str, list[float]]) -> str:
     rows: list[Row] = [
-        [name, ours, kept, in_place, numpy, f"{numpy / ours:.2f}x", f"{extra:.1f}"]
-        for name, (ours, kept, in_place, numpy, extra) in measured.items()
+        [name, kept, released, in_place, numpy, f"{numpy / kept:.2f}x", f"{extra:.1f}"]
+        for name, (kept, released, in_place, numpy, extra) in measured.items()
     ]
-    return table(["", "Pleat", "inputs kept", "in place", "NumPy", "speed-up", "extra MB"], rows)
+    head = ["", "Pleat", "inputs released", "in place", "NumPy", "speed-up", "extra MB"]
+    return table(head, rows)
 
 
 def fold_small_types(pleat: Pleat) -> Section:
@@ -107,13 +116,12 @@ def fold_small_types(pleat: Pleat) -> Section:
 
 def fold_reductions(chosen: list[Traced], pleat: Pleat) -> Section:
     measured = {work.name: in_rounds(partial(measure_folding, work, pleat)) for work in chosen}
-    speedups, keeping = {}, []
-    for name, (ours, kept, _, numpy, _) in measured.items():
-        speedups[name] = numpy / ours
-        keeping.append(numpy / kept)
+    speedups, releasing = {}, []
+    for name, (kept, released, _, numpy, _) in measured.items():
+        speedups[name] = numpy / kept
+        releasing.append(numpy / released)
     mean = mean_line(list(speedups.values()), "these workloads")
-    last = f"With the inputs kept, it is {statistics.geometric_mean(keeping):.1f}x.\n"
-    return Section(folding_table(measured) + mean + last, speedups)
+    return Section(folding_table(measured) + mean + released_line(releasing), speedups)
 
 
 def run_reductions(chosen: list[Traced], pleat: Pleat) -> Section:
@@ -159,7 +167,7 @@ def fresh(work: Workload, serial: int) -> Workload:
 def draw(sections: dict[str, Section], path: Path) -> None:
     import matplotlib.pyplot as plt  # Only the chart needs it.
 
-    titles = {"fold-tensors": "Folding, n = 4096", "run-code": "Compiled code"}
+    titles = {"fold-tensors": "Folding with the inputs kept, n = 4096", "run-code": "Compiled code"}
     plt.rcParams.update({"svg.fonttype": "none", "svg.hashsalt": "pleat", "font.size": 9})
     figure, axes = plt.subplots(1, 2, figsize=(10, 5), layout="constrained")
     for axis, (key, title) in zip(axes, titles.items(), strict=True):

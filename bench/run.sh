@@ -13,6 +13,6 @@ cmake --build --preset release --target pleat-time-fold
 [[ -n ${PEERS:-} ]] || scripts/python-env.sh "$peers" matplotlib "${packages[@]}"
 "$peers/bin/python" bench/compare.py "$@"
 if [[ " $* " != *" --only"* ]]; then
-  "$peers/bin/python" bench/whole_runs.py "$@"
+  "$peers/bin/python" bench/whole_runs.py
   "$peers/bin/python" bench/onnx_fold.py test/onnx/Inputs/*.onnx
 fi

@@ -28,7 +28,7 @@ def median_costs(commands: list[Command], output: Path) -> list[Cost]:
     """The commands take turns, and each writes a new file. The first one's stays."""
     rounds = []
     for _ in range(ROUNDS):
-        costs = []
+        costs: list[Cost] = []
         for command in reversed(commands):
             output.unlink(missing_ok=True)
             costs.insert(0, cost_of(command))
@@ -84,7 +84,7 @@ def weights_job(programs: Path, scratch: Path) -> FileJob:
 
 
 def digits_of(x: Array) -> str:
-    return x.tobytes().hex().upper()
+    return bytes(x.tobytes()).hex().upper()
 
 
 def hex_job(scratch: Path) -> FileJob:
@@ -92,8 +92,9 @@ def hex_job(scratch: Path) -> FileJob:
     matrix = f"tensor<{HEX_SIDE}x{HEX_SIDE}xf32>"
     weight = np.random.default_rng(0).standard_normal((HEX_SIDE, HEX_SIDE), np.float32)
     source, output = scratch / "hex.mlir", scratch / "folded.mlir"
+    value = f'dense<"0x{digits_of(weight)}"> : {matrix}'
     source.write_text(f"""func.func @main(%x: {matrix}) -> {matrix} {{
-  %w = "stablehlo.constant"() <{{value = dense<"0x{digits_of(weight)}"> : {matrix}}}> : () -> {matrix}
+  %w = "stablehlo.constant"() <{{value = {value}}}> : () -> {matrix}
   %scale = "stablehlo.constant"() <{{value = dense<0.125> : {matrix}}}> : () -> {matrix}
   %s = "stablehlo.multiply"(%w, %scale) : ({matrix}, {matrix}) -> {matrix}
   %y = "stablehlo.add"(%x, %s) : ({matrix}, {matrix}) -> {matrix}

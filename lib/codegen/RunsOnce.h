@@ -9,8 +9,8 @@ namespace pleat {
 
 /// Does nothing to a module with at most `maxOps` ops outside its kernels.
 /// Otherwise it marks, as not to be optimized, each function that runs at most
-/// once for each call. Their loops on scalars and elements first move to
-/// functions of their own. The module is loops on memrefs.
+/// once for each call. Their loops first move to functions of their own, unless
+/// they allocate or only search for a fault. The module is loops on memrefs.
 void markCodeThatRunsOnce(mlir::ModuleOp lowered, int64_t maxOps);
 
 } // namespace pleat

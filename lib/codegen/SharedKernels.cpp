@@ -18,7 +18,7 @@ namespace {
 constexpr size_t kMinAlikeKernels = 8;
 constexpr int64_t kMaxWorkOfAlike = 4096;
 
-/// Equal for two functions if, and only if, their code is.
+/// Some code or some constants, as numbers that are equal only if those are.
 using Fingerprint = std::vector<uintptr_t>;
 
 struct CalledKernel {

@@ -34,9 +34,8 @@ void renameFunctions(ModuleOp module) {
   });
 }
 
-LogicalResult run(std::unique_ptr<Pass> pass, ModuleOp module, bool verifies) {
+LogicalResult run(std::unique_ptr<Pass> pass, ModuleOp module) {
   PassManager manager(module.getContext());
-  manager.enableVerifier(verifies);
   manager.addPass(std::move(pass));
   return isInterrupted() ? failure() : manager.run(module);
 }
@@ -85,7 +84,7 @@ translate(ModuleOp source, const LowerOptions &options,
   renameFunctions(*module);
   if (device && failed(lowerForDevice(*module, options, *device)))
     return std::nullopt;
-  if (failed(run(createToLoopsPass(options), *module, /*verifies=*/true)))
+  if (failed(run(createToLoopsPass(options), *module)))
     return std::nullopt;
 
   if (beforeLlvm)
@@ -108,7 +107,7 @@ translate(ModuleOp source, const LowerOptions &options,
         {function.getName().drop_front(kFunctionPrefix.size()).str(),
          std::move(*signature), nullptr});
   }
-  if (failed(run(createToLlvmPass(options), *module, /*verifies=*/false)))
+  if (failed(run(createToLlvmPass(options), *module)))
     return std::nullopt;
 
   registerBuiltinDialectTranslation(*source.getContext());

@@ -59,6 +59,7 @@ public:
       std::string name = prefix + std::to_string(cut.size());
       text += "dense_resource<" + name;
       cut[name] = digits;
+      cutOffsets.push_back(text.size());
       copied = digits.end() + 1;
     }
     if (!cut.empty())
@@ -81,7 +82,7 @@ public:
     OwningOpRef<Operation *> top = parseSourceFileForTool(
         sources, {config.getContext(), /*verifyAfterParse=*/false},
         insertsModule);
-    if (!top)
+    if (!top || hasShiftedColumn(*top, *sources))
       return nullptr;
     replaceConstants(*top, [&](Attribute given) { return restore(given); });
     bool isValid = cut.empty() && (!config.shouldVerifyAfterParse() ||
@@ -90,9 +91,24 @@ public:
   }
 
 private:
+  /// Whether an op follows a cut on its line, and so has the wrong column.
+  bool hasShiftedColumn(Operation *top, const llvm::SourceMgr &sources) const {
+    DenseMap<unsigned, unsigned> firstCutInLine;
+    for (size_t offset : cutOffsets)
+      firstCutInLine.insert(
+          sources.getLineAndColumn(SMLoc::getFromPointer(&text[offset])));
+    auto stopAtShifted = [&](Operation *op) {
+      auto place = dyn_cast<FileLineColLoc>(op->getLoc());
+      unsigned cutAt = place ? firstCutInLine.lookup(place.getLine()) : 0;
+      return cutAt != 0 && place.getColumn() > cutAt ? WalkResult::interrupt()
+                                                     : WalkResult::advance();
+    };
+    return top->walk(stopAtShifted).wasInterrupted();
+  }
+
   /// Whether the digits are in an op's line, and not an alias's, which others
-  /// could share. No other op may follow on the line, as its column would
-  /// change.
+  /// could share. No value may be named after them on the line, as its column
+  /// would change.
   [[nodiscard]] bool standsAlone(StringRef digits) const {
     constexpr size_t kReach = 4096;
     StringRef all = source.getBuffer();
@@ -136,6 +152,8 @@ private:
   /// The digits that are still to be put back, by the name that stands for
   /// them.
   llvm::StringMap<StringRef> cut;
+  /// Where in `text` each of those names ends.
+  std::vector<size_t> cutOffsets;
 };
 
 } // namespace

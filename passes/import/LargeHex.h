@@ -3,7 +3,8 @@
 // That takes a byte at a time, and holds the text, the decoded bytes and the
 // attribute all at once. So the parser is given a text in which each such
 // constant is a resource that has only a name, and the constants are put in
-// afterwards.
+// afterwards. A text that has resources of its own is left to MLIR.
+// `LargeHexStream` prints in the same way, and shares the last two functions.
 #ifndef PLEAT_PASSES_IMPORT_LARGEHEX_H
 #define PLEAT_PASSES_IMPORT_LARGEHEX_H
 

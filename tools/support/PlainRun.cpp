@@ -78,6 +78,7 @@ public:
     OpPrintingFlags flags;
     BoolListStream withBoolLists(output);
     raw_ostream &lines = hasBoolConstant(*top) ? withBoolLists : output;
+    // This takes the large constants out of the module.
     LargeHexStream withDigits(lines, *top, flags);
     raw_ostream &text = withDigits.isNeeded() ? withDigits : lines;
     AsmState state(*top, flags, nullptr, &unknownResources);

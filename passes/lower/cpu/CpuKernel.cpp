@@ -113,8 +113,8 @@ void CpuTarget::emitKernel(LoweringContext &cx, const Kernel &kernel) {
       if (kernel.facts.canFault)
         findFirstFault(cx, kernel);
     });
-    // Without outputs the search is the kernel's only pass. It is also made
-    // after a rare path, whether or not anything has faulted.
+    // Marks the `scf.if` just made, if only a fault leads into it. There is
+    // none if the flag is a literal, and a rare path leads into it too.
     if (!first.isSuspect.rep.isLiteral() && !first.skippedRarePath)
       std::prev(cx.emit.getInsertionPoint())
           ->setAttr(kAfterFaultAttr, cx.emit.getUnitAttr());

@@ -95,13 +95,17 @@ struct LowerIndexSwitch : OpRewritePattern<scf::IndexSwitchOp> {
   }
 };
 
+void addControlFlowPatterns(RewritePatternSet &patterns) {
+  populateSCFToControlFlowConversionPatterns(patterns);
+  patterns.add<LowerIndexSwitch>(patterns.getContext());
+}
+
 /// Lowering a loop or a branch moves all that follows it to a new block. Within
 /// a conversion, which goes forwards, that takes quadratic time and memory. So
 /// these ops are lowered first, from the last to the first.
 void lowerStructuredControlFlow(ModuleOp module) {
   RewritePatternSet patterns(module.getContext());
-  populateSCFToControlFlowConversionPatterns(patterns);
-  patterns.add<LowerIndexSwitch>(module.getContext());
+  addControlFlowPatterns(patterns);
   FrozenRewritePatternSet frozen(std::move(patterns));
   PatternApplicator applicator(frozen);
   applicator.applyDefaultCostModel();
@@ -150,8 +154,7 @@ LogicalResult lowerToLlvm(ModuleOp module) {
   SymbolTableCollection symbols;
   RewritePatternSet patterns(context);
   populateAffineToStdConversionPatterns(patterns);
-  populateSCFToControlFlowConversionPatterns(patterns);
-  patterns.add<LowerIndexSwitch>(context);
+  addControlFlowPatterns(patterns);
   arith::populateCeilFloorDivExpandOpsPatterns(patterns);
   arith::populateArithToLLVMConversionPatterns(types, patterns);
   cf::populateControlFlowToLLVMConversionPatterns(types, patterns);

@@ -13,8 +13,8 @@
       return tried;                                                            \
   } while (0)
 
-// "cycle" repeats a list of i32 up to the length that its second input holds. Its
-// second output is the number of whole repeats.
+// "cycle" repeats a list of i32 up to the length that its second input holds.
+// Its second output is the number of whole repeats.
 
 static PleatStatus *allocateOutputs(PleatCall *call, PleatView *list,
                                     int64_t *length, void **cycled) {

@@ -38,11 +38,12 @@ cl_mem clCreateBuffer(cl_context context, cl_mem_flags flags, size_t size,
   return NULL;
 }
 
-cl_int clEnqueueReadBuffer(cl_command_queue queue, cl_mem buffer, cl_bool blocks,
-                           size_t offset, size_t size, void *to, cl_uint waits,
-                           const cl_event *events, cl_event *done) {
+cl_int clEnqueueReadBuffer(cl_command_queue queue, cl_mem buffer,
+                           cl_bool blocks, size_t offset, size_t size, void *to,
+                           cl_uint waits, const cl_event *events,
+                           cl_event *done) {
   if (lacks("reading"))
     return CL_OUT_OF_RESOURCES;
-  return REAL(clEnqueueReadBuffer)(queue, buffer, blocks, offset, size, to, waits,
-                                   events, done);
+  return REAL(clEnqueueReadBuffer)(queue, buffer, blocks, offset, size, to,
+                                   waits, events, done);
 }

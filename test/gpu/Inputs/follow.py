@@ -80,7 +80,9 @@ description = json.loads(description)
 (function,) = description["functions"]
 kernels = {kernel["name"]: kernel for kernel in description["kernels"]}
 device = Device(source)
-buffers = {c["name"]: device.buffer(base64.b64decode(c["base64"])) for c in description["constants"]}
+buffers = {
+    c["name"]: device.buffer(base64.b64decode(c["base64"])) for c in description["constants"]
+}
 shapes, values = {}, {}
 for i, (spelling, text) in enumerate(zip(function["arguments"], sys.argv[3:], strict=True)):
     x = np.array(ast.literal_eval(text), dtype_of(spelling))

@@ -46,6 +46,7 @@ class LargeHex(unittest.TestCase):
         printed = self.check(lines, "--mlir-print-debuginfo")
         self.assertEqual((printed.count(DIGITS), printed.count(DIGITS[::-1])), (2, 1))
         self.check([constant("a") + " " + constant("b")], "--mlir-print-debuginfo")
+        self.check(["func.func @f() {", constant() + " return }"], "--mlir-print-debuginfo")
 
     def test_printing_options(self):
         self.check([constant()], "--mlir-print-op-generic")

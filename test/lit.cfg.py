@@ -31,7 +31,7 @@ else:
     config.available_features.add("sanitizer")
 config.substitutions.append(("%capped", "" if config.sanitize else f"prlimit --as={8 << 30}"))
 config.environment["PLEAT_SANITIZE"] = config.sanitize
-for name in ("ASAN_OPTIONS", "TSAN_OPTIONS"):
+for name in ("ASAN_OPTIONS", "LSAN_OPTIONS", "TSAN_OPTIONS"):
     config.environment[name] = os.environ.get(name, "")
 if os.path.exists(os.path.join(config.binary_dir, "bin", "pleat-onnx")):
     config.available_features.add("onnx")

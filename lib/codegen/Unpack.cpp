@@ -93,8 +93,10 @@ void eraseUnusedAggregates(Function &function) {
   for (Instruction &step : instructions(function))
     if (!buildsAggregate(&step))
       markOperands(step);
-  for (size_t next = 0; next < live.size(); ++next)
-    markOperands(*live[next]);
+  // The list grows as it is read.
+  size_t next = 0;
+  while (next < live.size())
+    markOperands(*live[next++]);
 
   for (Instruction &step : make_early_inc_range(instructions(function))) {
     if (!buildsAggregate(&step) || live.contains(&step))

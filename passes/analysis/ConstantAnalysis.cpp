@@ -432,7 +432,9 @@ void ConstantAnalysis::noteOperandsOf(Operation *op) {
   bool leavesProgram =
       op->hasTrait<OpTrait::ReturnLike>() && isa<FunctionOpInterface>(parent) &&
       !calledFunctions.contains(parent) && !calls.contains(parent);
-  auto use = leavesProgram ? Folding::Use::Returned : Folding::Use::RunTimeOp;
+  // A dead op keeps its operands in use, but will not read them at run time.
+  auto use = leavesProgram || isInDeadCode ? Folding::Use::Returned
+                                           : Folding::Use::RunTimeOp;
   for (OpOperand &operand : op->getOpOperands())
     if (!parts.isUsedThroughBody(operand))
       noteUse(operand.get(), use);

@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <ranges>
 
 namespace pleat {
 namespace {
@@ -200,13 +201,12 @@ SourceTracer::Text SourceTracer::finish(std::string_view indent) {
   // Each variable is declared before it is read, so one pass back finds all
   // that are live.
   std::vector<const Line *> kept;
-  for (auto line = lines.rbegin(); line != lines.rend(); ++line) {
-    if (line->owner && !line->owner->isLive)
+  for (const Line &line : std::views::reverse(lines)) {
+    if (line.owner && !line.owner->isLive)
       continue;
-    kept.push_back(&*line);
-    text.needsF64 |=
-        line->declaresF64 || std::ranges::any_of(line->reads, isF64);
-    for (const Symbol &symbol : line->reads)
+    kept.push_back(&line);
+    text.needsF64 |= line.declaresF64 || std::ranges::any_of(line.reads, isF64);
+    for (const Symbol &symbol : line.reads)
       if (!symbol.isLiteral())
         variableOf(symbol).leader->isLive = true;
   }

@@ -125,12 +125,13 @@ TEST_P(FoldEqualsRun, InBitsAndFaults) {
 }
 
 TEST_P(FoldEqualsRun, OnADevice) {
+  auto device = testDevice();
   PLEAT_NEED_DEVICE(device);
   std::vector<TypedOp> variants = variantsToCompile(GetParam().kind);
   OwningOpRef<ModuleOp> module = ModuleOp::create(builder.getUnknownLoc());
   std::vector<Columns> inputs = addLoops(*module, variants);
   std::unique_ptr<Executable> executable =
-      Executable::compile(*module, {.device = device});
+      Executable::compile(*module, {.device = *device});
   ASSERT_TRUE(executable);
   for (auto [op, columns] : llvm::zip_equal(variants, inputs)) {
     SCOPED_TRACE(titleOf(op));
@@ -151,6 +152,7 @@ class OnADevice : public Backends, public testing::Test {};
 
 /// One op at a time does not show whether a result has wrapped in its register.
 TEST_F(OnADevice, TheLeastIntegerWrapsBeforeItWidens) {
+  auto device = testDevice();
   PLEAT_NEED_DEVICE(device);
   constexpr std::array kNegations = {
       "%y = pleat.neg %x overflow<wrap> : {0}",
@@ -173,7 +175,7 @@ TEST_F(OnADevice, TheLeastIntegerWrapsBeforeItWidens) {
                       "return %r : tensor<2xi64> }}",
                       tensor, fmt::format(fmt::runtime(negation), tensor));
       auto module = parseSourceString<ModuleOp>(text, &context);
-      auto executable = Executable::compile(*module, {.device = device});
+      auto executable = Executable::compile(*module, {.device = *device});
       ASSERT_TRUE(executable) << text;
       Outcome ran = run(*executable, "f", {Column(2, {type, least})}, Shape{2});
       EXPECT_EQ(ran.values, Column(2, {I64, -least})) << text;

@@ -22,11 +22,9 @@ absl::StatusOr<std::shared_ptr<Device>> openCudaDevice();
 } // namespace pleat
 
 /// Skips the test if there is no device. In CI, or if one was named, it fails.
-#define PLEAT_NEED_DEVICE(name)                                                \
-  auto found = pleat::testDevice();                                            \
-  if (!found.ok() && !std::getenv("CI") && !std::getenv("PLEAT_DEVICE"))       \
-    GTEST_SKIP() << found.status().message();                                  \
-  ASSERT_TRUE(found.ok()) << found.status().message();                         \
-  const std::shared_ptr<pleat::Device> name = *found
+#define PLEAT_NEED_DEVICE(found)                                               \
+  if (!(found).ok() && !std::getenv("CI") && !std::getenv("PLEAT_DEVICE"))     \
+    GTEST_SKIP() << (found).status().message();                                \
+  ASSERT_TRUE((found).ok()) << (found).status().message()
 
 #endif // PLEAT_TEST_UNIT_DEVICE_TESTDEVICE_H

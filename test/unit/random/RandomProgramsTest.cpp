@@ -534,6 +534,7 @@ TEST(RandomPrograms, CompiledCodeGivesTheSameAndLeaksNothing) {
 }
 
 TEST(RandomPrograms, ADeviceGivesTheSameAndLeaksNothing) {
+  auto device = testDevice();
   PLEAT_NEED_DEVICE(device);
   checkSeeds(generate, &Trial::checkOnDevice, 200);
   checkSeeds(generateLarge, &Trial::checkOnDevice, 20);

@@ -13,6 +13,7 @@ from typing import Any
 import jax
 import numpy as np
 import onnxruntime as ort
+from processes import figures
 from programs import arith_text, onnx_model, pleat_text, scalar_chain
 from reductions import Traced
 from workloads import Array, Workload, evaluate
@@ -44,15 +45,6 @@ def check(name: str, work: Workload, result: Array) -> None:
     tolerance = 1e-5 if expected.dtype == np.float32 else 0
     if result.dtype != expected.dtype or not np.allclose(result, expected, tolerance, tolerance):
         raise AssertionError(f"{name} disagrees with NumPy on {work.name}")
-
-
-def figures(*command: str | Path) -> dict[str, float]:
-    """Runs a command, and reads the `name: number` lines of its standard error."""
-    done = subprocess.run(command, capture_output=True, text=True, check=False)
-    printed = done.stderr
-    if done.returncode != 0:
-        raise RuntimeError(f"{command[0]} failed:\n{printed}")
-    return {name: float(x) for name, x in re.findall(r"^([\w ]+): ([\d.]+)", printed, re.MULTILINE)}
 
 
 @dataclass

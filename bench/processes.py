@@ -1,5 +1,6 @@
-"""Measures a whole process."""
+"""Measures a whole process, or reads the figures that it prints."""
 
+import re
 import subprocess
 import tempfile
 import time
@@ -26,3 +27,12 @@ def cost_of(command: Command) -> Cost:
         wall = time.perf_counter() - start
         user, system, kibibytes = map(float, figures.read().split())
     return Cost(1000 * wall, 1000 * (user + system), kibibytes * 1024 / 1e6)
+
+
+def figures(*command: str | Path) -> dict[str, float]:
+    """Runs a command, and reads the `name: number` lines of its standard error."""
+    done = subprocess.run(command, capture_output=True, text=True, check=False)
+    printed = done.stderr
+    if done.returncode != 0:
+        raise RuntimeError(f"{command[0]} failed:\n{printed}")
+    return {name: float(x) for name, x in re.findall(r"^([\w ]+): ([\d.]+)", printed, re.MULTILINE)}

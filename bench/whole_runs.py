@@ -4,7 +4,6 @@ With --baseline, it also times the programs of another build, in turn with those
 """
 
 import argparse
-import re
 import statistics
 import subprocess
 import tempfile
@@ -14,7 +13,7 @@ from pathlib import Path
 
 import numpy as np
 from long_programs import PROGRAMS, LongProgram
-from processes import Command, Cost, cost_of
+from processes import Command, Cost, cost_of, figures
 from tables import ROOT, Row, record_table, table
 from workloads import Array
 
@@ -138,10 +137,10 @@ def compile_ms(programs: Path, program: LongProgram, scratch: Path) -> float:
     for i, x in enumerate(program.inputs):
         np.save(scratch / f"{i}.npy", x)
         command.append(f"--input={scratch}/{i}.npy")
-    done = subprocess.run(command, capture_output=True, text=True, check=True)
+    found = figures(*command)
     if not np.array_equal(np.load(result), program.expected):
         raise AssertionError("a long program gives a wrong result")
-    return float(re.findall(r"compile: ([\d.]+)", done.stderr)[0])
+    return found["compile"]
 
 
 def long_programs(builds: list[Path], scratch: Path) -> str:

@@ -154,12 +154,8 @@ absl::Status DeviceCall::toHost(const void *address, Use use) {
 
 void DeviceCall::fail(const absl::Status &status, std::optional<size_t> step) {
   SourceLocation place = step ? program.locationOf(*step) : SourceLocation();
-  failure = {faultOf(status).value_or(FaultKind::KernelFailed),
-             place.file,
-             place.line,
-             place.column,
-             messageOf(status),
-             place.name};
+  failure = {faultOf(status).value_or(FaultKind::KernelFailed), place.file,
+             place.line, place.column, messageOf(status)};
 }
 
 std::optional<int32_t>
